@@ -1,0 +1,32 @@
+"""Make language models challenge an answer before you trust it.
+
+The names in `__all__` are the public surface. They load on first use, so importing this package is free.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
+
+if TYPE_CHECKING:
+    from counterpanel.api import AuditRun, PanelRun, Plan, ReviewRun, Specialist, audit, panel, review
+
+__all__ = [
+    "AuditRun",
+    "Cancelled",
+    "CounterpanelError",
+    "InputError",
+    "PanelRun",
+    "Plan",
+    "ReviewRun",
+    "Specialist",
+    "audit",
+    "panel",
+    "review",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("counterpanel.api"), name)

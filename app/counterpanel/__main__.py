@@ -1,0 +1,3 @@
+from counterpanel.cli.main import main
+
+raise SystemExit(main())

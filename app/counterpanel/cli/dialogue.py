@@ -1,0 +1,34 @@
+"""Questions to the person at the terminal. They go to standard error, which leaves results clean."""
+
+import sys
+
+from counterpanel.cli.progress import ProgressBar
+from counterpanel_engine.protocols.review.result import Specialist
+from counterpanel_engine.reports.blocks import printable
+from counterpanel_models.errors import Cancelled
+
+
+def agrees(question: str) -> bool:
+    return _ask(f"{question} [Y/n]").lower() in ("", "y", "yes")
+
+
+def edit_specialists(bar: ProgressBar, hired: list[Specialist]) -> list[Specialist]:
+    bar.clear()
+    specialists = dict(enumerate(hired, 1))
+    while True:
+        for number, each in specialists.items():
+            print(printable(f"{number}. {each.name}: {each.focus}"), file=sys.stderr)
+        answer = _ask("Press Enter to go on, or type a number to change that specialist:")
+        if not answer:
+            return list(specialists.values())
+        if answer in map(str, specialists):
+            old = specialists[int(answer)]
+            name, focus = _ask("Job title (Enter keeps it):"), _ask("Focus (Enter keeps it):")
+            specialists[int(answer)] = Specialist(name=name or old.name, focus=focus or old.focus)
+
+
+def _ask(question: str) -> str:
+    print(question, end=" ", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        raise Cancelled
+    return line.encode(errors="replace").decode().strip()

@@ -1,0 +1,47 @@
+"""Picks the command, and turns how it ended into an exit code."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from counterpanel.cli import exits
+from counterpanel.cli.parser import build_parser
+from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
+
+_MODULES = {"review": "protocols", "panel": "protocols", "audit": "protocols"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        code = _dispatch(build_parser().parse_args(arguments))
+        sys.stdout.flush()
+    except (KeyboardInterrupt, Cancelled):
+        print("Cancelled.", file=sys.stderr)
+        return exits.INTERRUPTED
+    except CounterpanelError as error:
+        print(error, file=sys.stderr)
+        return exits.WRONG_INPUT if isinstance(error, InputError) else exits.COULD_NOT_FINISH
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exits.COULD_NOT_FINISH
+    return code
+
+
+def _dispatch(arguments: argparse.Namespace) -> int:
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"counterpanel {version('counterpanel')}")
+        return exits.PASSED
+    if arguments.command is None:
+        from counterpanel.gui.launch import open_window
+
+        return open_window()
+    module = import_module(f"counterpanel.cli.{_MODULES.get(arguments.command, arguments.command)}")
+    return int(module.handle(arguments))

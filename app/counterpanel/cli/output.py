@@ -1,0 +1,51 @@
+"""Draws documents, tables and JSON on a terminal."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from counterpanel_engine.reports.blocks import Block, printable
+
+_WIDEST = 110
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(
+            printable("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
+        )
+
+
+def print_document(blocks: Iterable[Block], stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    width = min(shutil.get_terminal_size().columns, _WIDEST) if stream.isatty() else None
+    print("\n".join(_draw(block, width) for block in blocks).strip("\n"), file=stream)
+
+
+def _draw(block: Block, width: int | None) -> str:
+    content = printable(f"{block.label}: {block.text}" if block.label else block.text)
+    indent = "  " * block.depth
+    match block.style:
+        case "passed" | "held":
+            return f"{content}\n{'=' * len(content)}"
+        case "heading":
+            return f"\n{content}\n{'-' * len(content)}"
+        case "subheading":
+            return f"\n{content}"
+        case "code":
+            return textwrap.indent(content, indent * 3)
+    first, rest = (f"{indent}- ", f"{indent}  ") if block.style == "item" else (indent, indent)
+    if width is None:
+        return first + content
+    return "\n".join(
+        textwrap.fill(line, width, initial_indent=first, subsequent_indent=rest)
+        for line in content.split("\n")
+    )

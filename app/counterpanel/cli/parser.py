@@ -1,0 +1,100 @@
+"""The commands and their flags. It imports nothing heavy, so --help is instant."""
+
+import argparse
+from typing import Any, NoReturn
+
+from counterpanel_models.errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="counterpanel",
+        description="Make language models challenge an answer before you trust it. With no command, opens the window.",
+        epilog="Exit codes: 0 passed, 1 could not finish, 2 wrong usage or input, 3 did not pass, 130 interrupted.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    review = _run_command(commands.add_parser("review", help="review a decision"), "QUESTION")
+    _add_options(review)
+    review.add_argument(
+        "--preset", choices=["simple", "complex"], default="simple", help="4 or 6 specialists"
+    )
+    review.add_argument("--specialists", type=int, metavar="N", help="2 to 8; overrides the preset")
+
+    panel = _run_command(commands.add_parser("panel", help="debate a contested question"), "QUESTION")
+    _add_options(panel)
+    panel.add_argument("--panelists", type=int, metavar="N", help="2 to 4 (default 2)")
+    panel.add_argument("--quick", action="store_true", help="join the critique and the final positions")
+
+    audit = _run_command(commands.add_parser("audit", help="check a numeric answer"), "PROBLEM")
+    draft = audit.add_mutually_exclusive_group()
+    draft.add_argument("--draft", metavar="TEXT", help="the answer to check; without one, a model writes it")
+    draft.add_argument("--draft-file", metavar="FILE", help="read the draft from a text file")
+    audit.add_argument("--route", choices=["full"], help="re-solve the problem and recompute it")
+    audit.add_argument("--shape", choices=["number", "quantity"], help="the kind of answer")
+
+    runs = _actions(commands.add_parser("runs", help="list and show stored runs"))
+    _add_json(runs.add_parser("list", help="list runs, newest first"))
+    show = _add_json(runs.add_parser("show", help="show one run"))
+    show.add_argument("id", metavar="ID", help="a run's id, or its first characters")
+    show.add_argument("--attempts", action="store_true", help="show every exact prompt and raw reply instead")
+
+    models = _actions(commands.add_parser("models", help="list and fetch local models"))
+    _add_json(models.add_parser("list", help="list installed models"))
+    models.add_parser("pull", help="fetch a model").add_argument("name", choices=["starter"])
+
+    providers = _actions(commands.add_parser("providers", help="manage servers that can fill seats"))
+    _add_json(providers.add_parser("list", help="list providers"))
+    add = providers.add_parser("add", help="add a provider, to use as NAME:MODEL")
+    add.add_argument("name", metavar="NAME")
+    add.add_argument("--kind", required=True, help="openai-compatible")
+    add.add_argument("--url", default="", help="the base URL, which usually ends in /v1")
+    add.add_argument("--key-env", metavar="VAR", help="the environment variable that holds the key")
+    providers.add_parser("remove", help="remove a provider").add_argument("name", metavar="NAME")
+    return parser
+
+
+def _actions(command: _Parser) -> "argparse._SubParsersAction[_Parser]":
+    return command.add_subparsers(dest="action", metavar="ACTION", required=True)
+
+
+def _add_json(command: _Parser) -> _Parser:
+    command.add_argument("--json", action="store_true", help="print JSON")
+    return command
+
+
+def _add_options(command: _Parser) -> None:
+    command.add_argument(
+        "--option", action="append", default=[], metavar="TEXT", help="a possible answer; repeatable"
+    )
+
+
+def _run_command(command: _Parser, subject: str) -> _Parser:
+    add = command.add_argument
+    add("question", nargs="?", metavar=subject, help="- reads it from standard input")
+    add(
+        "-m",
+        "--model",
+        action="append",
+        default=[],
+        metavar="REF",
+        help="a GGUF path, a name or PROVIDER:MODEL",
+    )
+    add("--starter", action="store_true", help="fetch and use the small starter model")
+    add("--example", action="store_true", help="use the built-in question")
+    add("--seed", type=int, metavar="N", help="fixes sampling and reading order")
+    add("--language", help="answer in this language, not the question's")
+    add("--dry-run", action="store_true", help="print the plan and stop")
+    add("--offline", action="store_true", help="refuse anything that needs the network")
+    add("-y", "--yes", action="store_true", help="accept the plan")
+    return _add_json(command)

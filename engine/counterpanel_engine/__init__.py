@@ -1,0 +1,1 @@
+"""What a run means: protocols, contracts, checks and the store."""

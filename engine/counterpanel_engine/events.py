@@ -1,0 +1,74 @@
+"""What happens during a run. `Stored` events are kept; the others only feed a live view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+
+class Attempt(BaseModel):
+    """One call, accepted or not."""
+
+    type: Literal["attempt"] = "attempt"
+    round: str
+    role: str
+    seat: str
+    attempt: int
+    """Counts from 1 within the seat's turn, across replacements."""
+    model: str
+    family: str | None
+    system: str
+    prompt: str
+    reply: str
+    thought: str
+    finish: str
+    problem: str | None
+    """Why it was rejected."""
+    prompt_tokens: int
+    reply_tokens: int
+    forced_tokens: int
+    seconds: float
+
+
+class Warned(BaseModel):
+    type: Literal["warning"] = "warning"
+    code: str
+    text: str
+
+
+class Hired(BaseModel):
+    """The specialists that went on, after any edit by the user."""
+
+    type: Literal["hired"] = "hired"
+    specialists: list[tuple[str, str]]
+
+
+Stored = Annotated[Attempt | Warned | Hired, Field(discriminator="type")]
+
+
+@dataclass(frozen=True)
+class SeatStarted:
+    round: str
+    seat: str
+    model: str
+    attempt: int
+
+
+@dataclass(frozen=True)
+class SeatWrote:
+    round: str
+    seat: str
+    text: str
+    thinking: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    round: str
+    fraction: float
+    seconds_left: float
+
+
+Event = Attempt | Warned | Hired | SeatStarted | SeatWrote | Progress
+Listener = Callable[[Event], None]

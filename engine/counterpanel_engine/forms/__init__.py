@@ -1,0 +1,1 @@
+"""A contract laid out as a prose grammar for local seats and as a JSON schema for remote ones."""

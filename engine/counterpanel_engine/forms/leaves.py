@@ -1,0 +1,141 @@
+"""The parts of a form that hold one value."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from counterpanel_engine import text
+from counterpanel_engine.forms.base import Cursor, Item, Rejected, Schema, either, literal, literal_tokens
+
+_CHAR = r"[^\x00-\x1f\x7f]"
+# No bullet, heading or bracketed placeholder can open an item.
+_OPENING = r"[^\s\x00-\x1f\x7f*#<\[\-_.:]"
+_END = f"([{text.SENTENCE_ENDS}][{text.CLOSERS.replace(']', chr(92) + ']')}]?|[{text.UNPUNCTUATED}])"
+TERMINALS = rf"""
+SENTENCE: / {_OPENING}{_CHAR}{{6,}}{_END}\n/
+PHRASE: / {_OPENING}{_CHAR}*\n/
+NAME: / [^\s\x00-\x40\x5b-\x60\x7f][^\x00-\x1f\x7f.:(*,]{{1,60}}\n/
+VALUE: / [$€£¥]?-?[$€£¥]?[0-9]{_CHAR}{{0,30}}\n/
+WORKING: /(?s:.{{10,}})/ & ~/(?s:.*\nAnswer:.*)/
+CODE: /([^`\n]*\n)*print\([^`\n]+\n/
+"""
+
+
+@dataclass(frozen=True)
+class Line:
+    terminal: str = "SENTENCE"
+    tokens: int = 30
+    may_restate: bool = False
+    """It may repeat the prompt or another item, as a conclusion does."""
+    checked: bool = True
+    """False where a protocol judges the text by a rule of its own."""
+
+    def grammar(self) -> str:
+        return self.terminal
+
+    def read(self, cursor: Cursor) -> str:
+        return text.one_line(cursor.until("\n"))
+
+    def schema(self) -> Schema:
+        return {"type": "string"}
+
+    def accept(self, value: object, where: str) -> str:
+        return text.one_line(_string(value, where))
+
+    def items(self, value: str, where: str) -> Iterator[Item]:
+        if self.checked:
+            yield Item(where, value, self.terminal == "SENTENCE", self.may_restate)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Several lines, kept as written."""
+
+    terminal: str
+    opening: str
+    closing: str
+    tokens: int
+    before: str = ""
+    """The label that follows, where the block has no closing of its own."""
+
+    def grammar(self) -> str:
+        return f"{literal(self.opening)} {self.terminal} {literal(self.closing)}"
+
+    def read(self, cursor: Cursor) -> str:
+        cursor.expect(self.opening)
+        body = cursor.until(self.closing + self.before)
+        cursor.rest = self.before + cursor.rest
+        return body.strip("\n")
+
+    def schema(self) -> Schema:
+        return {"type": "string"}
+
+    def accept(self, value: object, where: str) -> str:
+        body = _string(value, where).strip("\n")
+        fenced = re.fullmatch(r"\s*```\w*\n(.*?)\s*```\s*", body, re.DOTALL)
+        return fenced[1] if fenced else body
+
+    def items(self, value: str, where: str) -> Iterator[Item]:
+        yield Item(where, value, is_sentence=False, may_restate=True)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a fixed set, so that it cannot be invented."""
+
+    labels: Mapping[Any, str]
+    """How each value is written in prose."""
+    by_excerpt: bool = False
+    """A remote seat may give part of a value, as people quote part of a sentence."""
+    open_to_remote: bool = False
+    """A remote seat may give any text, which the protocol then looks up."""
+
+    @classmethod
+    def of(cls, values: Iterable[str], **options: bool) -> "Choice":
+        return cls({value: text.one_line(value) for value in values}, **options)
+
+    def only(self, *values: object) -> "Choice":
+        return Choice({value: label for value, label in self.labels.items() if value in values})
+
+    @property
+    def tokens(self) -> int:
+        return max(map(literal_tokens, self.labels.values()))
+
+    def grammar(self) -> str:
+        return either(*(literal(f" {label}\n") for label in self.labels.values()))
+
+    def read(self, cursor: Cursor) -> Any:
+        for value, label in self.labels.items():
+            if cursor.take(f" {label}\n"):
+                return value
+        raise Rejected("it made a choice that was not on offer")
+
+    def schema(self) -> Schema:
+        if self.open_to_remote:
+            return {"type": "string"}
+        numeric = all(isinstance(value, int) for value in self.labels)
+        return {"type": "integer" if numeric else "string", "enum": list(self.labels)}
+
+    def accept(self, value: object, where: str) -> Any:
+        given = _string(value, where)
+        if self.open_to_remote:
+            return text.one_line(given)
+        for known, label in self.labels.items():
+            if text.wording(given) in (text.wording(str(known)), text.wording(label)):
+                return known
+        if self.by_excerpt and text.length_in_words(given) >= 3:
+            sources = [known for known in self.labels if text.contains(known, given)]
+            if len(sources) == 1:
+                return sources[0]
+        raise Rejected(f"{where} was not one of those on offer, word for word")
+
+    def items(self, value: Any, where: str) -> Iterator[Item]:
+        return iter(())
+
+
+def _string(value: object, where: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise Rejected(f"{where} was missing")
+    # JSON can spell half a surrogate pair, which no store or terminal takes.
+    return str(value).encode(errors="replace").decode()

@@ -1,0 +1,212 @@
+"""What a protocol talks to. Retry, replacement and recording happen here, once for all protocols."""
+
+import hashlib
+import json
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+from counterpanel_engine import ghosts, prompts
+from counterpanel_engine.events import Attempt, Listener, SeatStarted, SeatWrote, Warned
+from counterpanel_engine.forms.base import Rejected
+from counterpanel_engine.forms.contract import C, Form
+from counterpanel_engine.seating import Seat, may_stand_in, most_independent
+from counterpanel_models.port import Call, Model, Reply
+from counterpanel_models.remote.provider import served_model
+from counterpanel_models.scheduler import Job, Scheduler
+
+ATTEMPTS_PER_MODEL = 2
+_REPLY_HEADROOM = 2
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Ask(Generic[C]):
+    seat: Seat
+    task: str
+    """Follows the run's brief in the prompt."""
+    form: Form[C]
+    check: Callable[[C], object] | None = None
+    """A further test, which raises Rejected."""
+    follow_up: bool = False
+    """A question that only this model can answer. No answer does not cost it the seat."""
+
+
+@dataclass(frozen=True)
+class RejectedReply:
+    text: str
+    data: dict[str, Any] | None
+    """Its fields, if it could be read at all."""
+
+
+@dataclass
+class Outcome(Generic[C]):
+    seat: Seat
+    """As last filled, after any replacement."""
+    author: Model
+    """The model that really answered."""
+    value: C | None = None
+    rejected: list[RejectedReply] = field(default_factory=list)
+
+
+class Hearing:
+    def __init__(
+        self,
+        brief: str,
+        models: Sequence[Model],
+        seed: int,
+        scheduler: Scheduler,
+        listener: Listener,
+        on_tick: Callable[[str], None],
+    ) -> None:
+        self.brief = brief
+        self.models = models
+        self.listener = listener
+        self.given_up: set[Model] = set()
+        self._seed = seed
+        self._scheduler = scheduler
+        self._on_tick = on_tick
+
+    def ask_many(self, round_name: str, asks: Sequence[Ask[Any]]) -> list[Outcome[Any]]:
+        """Every prompt of a round exists before any of its answers, which is what makes it blind."""
+        turns = [_Turn(self, round_name, ask, [o.seat.model for o in asks if o is not ask]) for ask in asks]
+        self._scheduler.run([turn.job() for turn in turns], lambda: self._on_tick(round_name))
+        return [turn.outcome for turn in turns]
+
+    def ask(self, round_name: str, ask: Ask[C]) -> Outcome[C]:
+        return self.ask_many(round_name, [ask])[0]
+
+    def warn(self, code: str, text: str) -> None:
+        self.listener(Warned(code=code, text=text))
+
+    def seed_for(self, *purpose: object) -> int:
+        return int.from_bytes(hashlib.sha256(repr((self._seed, purpose)).encode()).digest()[:4])
+
+    def shuffled(self, items: Sequence[_T], reader: Seat, what: str = "") -> list[_T]:
+        return random.Random(self.seed_for(reader.label, what)).sample(list(items), len(items))
+
+    def outsider(self, seat: Seat, authors: Sequence[Model]) -> Seat:
+        """Reseats a reader that would be handed only its own model's work, where another model can sit."""
+        if any(author.identity != seat.model.identity for author in authors):
+            return seat
+        others = [
+            model
+            for model in self.models
+            if model.identity != seat.model.identity
+            and model not in self.given_up
+            and may_stand_in(model, seat)
+        ]
+        return replace(seat, model=most_independent(others, authors) or seat.model)
+
+
+class _Turn(Generic[C]):
+    """One seat's attempts at one ask."""
+
+    def __init__(self, hearing: Hearing, round_name: str, ask: Ask[C], peers: list[Model]) -> None:
+        self._hearing, self._round, self._ask, self._peers = hearing, round_name, ask, peers
+        self._tried: list[Model] = []
+        self.outcome: Outcome[C] = Outcome(ask.seat, ask.seat.model)
+
+    def job(self, problem: str | None = None) -> Job:
+        hearing, seat = self._hearing, self.outcome.seat
+        self._tried.append(seat.model)
+        call = self._call(problem)
+        started = SeatStarted(self._round, seat.label, seat.model.name, len(self._tried))
+        return Job(
+            seat.model,
+            call,
+            on_start=lambda: hearing.listener(started),
+            on_delta=lambda delta: hearing.listener(
+                SeatWrote(self._round, seat.label, delta.text, delta.thinking)
+            ),
+            on_reply=lambda reply: self._settle(call, reply),
+        )
+
+    def _call(self, problem: str | None) -> Call:
+        form, seat, brief = self._ask.form, self.outcome.seat, self._hearing.brief
+        schema = {} if seat.model.is_local else form.group.schema()
+        parts = [brief, self._ask.task]
+        if schema:
+            parts.append(prompts.render("json", schema=json.dumps(schema, ensure_ascii=False)))
+        if problem:
+            parts.append(prompts.render("retry", problem=problem))
+        return Call(
+            system=prompts.render("system"),
+            prompt="\n\n".join(parts),
+            max_tokens=form.group.tokens * _REPLY_HEADROOM,
+            grammar=form.grammar() if seat.model.is_local else "",
+            schema=schema,
+            cues=form.cues,
+            shared_chars=len(brief),
+            seed=self._hearing.seed_for(self._round, seat.label, len(self._tried), self._ask.task),
+            exact=form.exact,
+        )
+
+    def _settle(self, call: Call, reply: Reply) -> Job | None:
+        seat = self.outcome.seat
+        author = served_model(seat.model, reply.answered_by) if reply.answered_by else seat.model
+        self.outcome.author = author
+        problem = self._judge(reply)
+        self._hearing.listener(
+            Attempt(
+                round=self._round,
+                role=seat.role,
+                seat=seat.label,
+                attempt=len(self._tried),
+                model=author.name,
+                family=author.family,
+                system=call.system,
+                prompt=call.prompt,
+                reply=reply.text,
+                thought=reply.thought,
+                finish=reply.finish,
+                problem=problem,
+                prompt_tokens=reply.prompt_tokens,
+                reply_tokens=reply.reply_tokens,
+                forced_tokens=reply.forced_tokens,
+                seconds=round(reply.seconds, 2),
+            )
+        )
+        if problem is None:
+            return None
+        if reply.finish == "crash":
+            self._hearing.warn("seat-crashed", f"{seat.label} lost an attempt on {author.name}: {problem}.")
+        if self._tried.count(seat.model) < ATTEMPTS_PER_MODEL:
+            # A fault of the machine is not the writer's to mend.
+            return self.job(None if reply.error else problem)
+        return None if self._ask.follow_up else self._replace(problem)
+
+    def _judge(self, reply: Reply) -> str | None:
+        """Keeps the reply as the outcome's value, or says what was wrong with it."""
+        ask, data = self._ask, None
+        try:
+            if reply.finish in ("error", "crash"):
+                raise Rejected(reply.error)
+            if reply.finish == "length":
+                raise Rejected("it was too long and was cut off")
+            if not reply.text.strip():
+                raise Rejected("it was empty")
+            local = self.outcome.seat.model.is_local
+            data = ask.form.read_prose(reply.text) if local else ask.form.read_json(reply.text)
+            ghosts.check(list(ask.form.group.items(data, "")), f"{self._hearing.brief}\n{ask.task}")
+            value = ask.form.validate(data)
+            if ask.check:
+                ask.check(value)
+        except Rejected as rejection:
+            self.outcome.rejected.append(RejectedReply(reply.text, data))
+            return str(rejection)
+        self.outcome.value = value
+        return None
+
+    def _replace(self, problem: str) -> Job | None:
+        hearing, seat = self._hearing, self.outcome.seat
+        hearing.given_up.add(seat.model)
+        untried = [m for m in hearing.models if m not in self._tried and may_stand_in(m, self._ask.seat)]
+        failure = f"{seat.label} gave no usable reply on {seat.model.name} ({problem})"
+        if stand_in := most_independent(untried, [*self._peers, seat.model]):
+            hearing.warn("seat-replaced", f"{failure}, so {stand_in.name} took the seat.")
+            self.outcome.seat = replace(seat, model=stand_in)
+            return self.job()
+        hearing.warn("seat-dropped", f"{failure}, and no other model could take the seat.")
+        return None

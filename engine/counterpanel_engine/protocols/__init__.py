@@ -1,0 +1,1 @@
+"""The decision review, the adversarial panel and the audit loop."""

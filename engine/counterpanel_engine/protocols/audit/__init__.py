@@ -1,0 +1,1 @@
+"""The audit loop: is this answer right?"""

@@ -1,0 +1,31 @@
+"""What each seat of an audit must write. No word here may hint that an answer already exists."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from counterpanel_engine.forms.contract import Contract, Form, Program
+from counterpanel_engine.forms.leaves import Block, Line
+
+
+class Worked(Contract):
+    working: Annotated[str, Block("WORKING", "\n", "\n", tokens=300, before="Answer:")] = Field(
+        title="Working"
+    )
+    answer: Annotated[str, Line("VALUE", tokens=10, may_restate=True)] = Field(title="Answer")
+
+
+class Computed(Contract):
+    program: Program = Field(title="Program")
+
+
+def solution_form() -> Form[Worked]:
+    return replace(Form.of(Worked), exact=True, cues=("\nAnswer:", "\n"))
+
+
+def program_form() -> Form[Computed]:
+    form = Form.of(Computed)
+    return replace(
+        form, group=form.group.having(program=replace(form.group["program"], tokens=250)), exact=True
+    )

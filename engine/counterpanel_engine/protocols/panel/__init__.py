@@ -1,0 +1,1 @@
+"""The adversarial panel: does this claim survive attack?"""

@@ -1,0 +1,186 @@
+"""What each seat of a panel must write."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from counterpanel_engine import text
+from counterpanel_engine.forms.composites import Group, Listing, When
+from counterpanel_engine.forms.contract import (
+    CONFIDENCE,
+    Confidence,
+    Contract,
+    Form,
+    Phrase,
+    Program,
+    Restatement,
+    Sentence,
+    UpTo,
+    layout,
+)
+from counterpanel_engine.forms.leaves import Choice, Line
+from counterpanel_engine.positions import ANOTHER, Positions
+from counterpanel_engine.protocols.panel.result import Attack, AttackKind, Basis, Stance, Standing
+
+NO_ATTACK = "none"
+MOST_ATTACKS = 2
+_MOST_QUOTABLE_SENTENCES = 200
+# A condition that says nothing is shown as missing; it does not cost the reply.
+_Loose = Annotated[str, Line("PHRASE", tokens=24, checked=False)]
+_OwnWords = Annotated[Phrase, When("position", ANOTHER)]
+_LOOK_AT, _WOULD_SINK = "Data or test to look at", "Result there that would prove it false"
+
+
+class KeyClaim(Contract):
+    text: Sentence = Field(title="Claim")
+    basis: Basis = Field(title="Fact or speculation")
+    look_at: _Loose = Field(title=_LOOK_AT)
+    would_sink: _Loose = Field(title=_WOULD_SINK)
+    rating: Confidence = Field(title="Rating, from 0 to 5")
+
+
+class FirstAnswer(Contract):
+    claims: Annotated[list[KeyClaim], UpTo(3)] = Field(title="Key claims", min_length=2)
+    position: Phrase = Field(title="My answer to the question")
+    confidence: Confidence = Field(title=CONFIDENCE)
+
+
+class WrittenAttack(Contract):
+    quote: str = Field(title="Their claim")
+    argument: Sentence = Field(title="Why it does not hold")
+    kind: AttackKind = Field(
+        title="Flaw (wrong fact, weak evidence, leap, missing alternative, hidden assumption)"
+    )
+    check: Literal["none", "quote", "program"] = Field(
+        title="Proof (none, a quote from the question, a program)"
+    )
+    material: Annotated[str, When("check", "quote")] = Field(default="", title="Quote from the question")
+    program: Annotated[Program, When("check", "program")] = Field(default="", title="Short Python program")
+    expected: Annotated[str, Line("PHRASE", tokens=8, checked=False), When("check", "program")] = Field(
+        default="", title="The last line it prints if I am right"
+    )
+
+
+class CrossCritique(Contract):
+    attacks: list[WrittenAttack] = Field(title="Attacks")
+    agreements: Annotated[list[Restatement], UpTo(1)] = Field(title="Real agreements, or none")
+
+
+class Reaction(Contract):
+    reason: Sentence = Field(title="My reply")
+    stance: Stance = Field(title="Concede or defend")
+
+
+class _Placed(Contract):
+    position: str = Field(title="My answer now")
+    own_words: _OwnWords = Field(default="", title="In words")
+
+    @property
+    def stated(self) -> str:
+        return self.own_words or self.position
+
+
+class _Doubts(Contract):
+    responses: list[Reaction] = Field(default=[], title="Attacks on me")
+    doubt: Sentence = Field(title="What I still doubt")
+    look_at: _Loose = Field(title=_LOOK_AT)
+    would_sink: _Loose = Field(title="Result there that would prove my answer false")
+
+
+# Pydantic lays out the fields of the last base first.
+class LastAnswer(_Placed, _Doubts):
+    confidence: Confidence = Field(title=CONFIDENCE)
+
+
+class CritiqueAndLastAnswer(LastAnswer, CrossCritique):
+    pass
+
+
+class _Reasons(Contract):
+    reason: Restatement = Field(title="Why I changed my answer")
+    rests_on: str = Field(title="The attack that changed my mind, or none")
+
+
+class Grounds(_Placed, _Reasons):
+    pass
+
+
+class SharedPoint(Contract):
+    point: Restatement = Field(title="They agree that")
+    best_argument: Restatement = Field(title="Best argument for it")
+
+
+class OpenPoint(Contract):
+    issue: Sentence = Field(title="Point in dispute")
+    sides: Restatement = Field(title="Who holds what, on which evidence")
+    status: Literal["settled", "unresolved"] = Field(title="Settled or unresolved")
+    ruling: Annotated[Restatement, When("status", "settled")] = Field(
+        default="", title="Who is right, and why"
+    )
+    would_settle: Annotated[Restatement, When("status", "unresolved")] = Field(
+        default="", title="Evidence that would settle it"
+    )
+
+
+class Weighing(Contract):
+    reason: Restatement = Field(title="My assessment of this attack")
+    standing: Standing = Field(title="Attack accepted or rejected")
+
+
+class _Findings(Contract):
+    agreements: Annotated[list[SharedPoint], UpTo(2)] = Field(title="Agreements")
+    disagreements: Annotated[list[OpenPoint], UpTo(2)] = Field(title="Live disagreements")
+    critiques: list[Weighing] = Field(default=[], title="Attacks")
+    minority_view: Restatement = Field(default="", title="The minority view")
+    would_reverse: Annotated[list[Restatement], UpTo(2)] = Field(
+        title="Findings that would reverse the conclusion", min_length=1
+    )
+    reasoning: Restatement = Field(title="The deciding reason")
+
+
+class Synthesis(_Placed, _Findings):
+    confidence: Confidence = Field(title=CONFIDENCE)
+
+
+def first_answer_form(options: Sequence[str]) -> Form[FirstAnswer]:
+    return Form.of(FirstAnswer, position=Choice.of(options)) if options else Form.of(FirstAnswer)
+
+
+def critique_form(claims: Sequence[str], material: str, positions: Positions | None) -> Form[CrossCritique]:
+    """With `positions`, the final answer is joined to the critique."""
+    attack = layout(WrittenAttack).having(
+        quote=Choice.of(claims, by_excerpt=True),
+        material=Choice.of(text.sentences(material)[:_MOST_QUOTABLE_SENTENCES], open_to_remote=True),
+    )
+    contract = CritiqueAndLastAnswer if positions else CrossCritique
+    group = layout(contract).having(attacks=Listing([attack] * MOST_ATTACKS, 0)).without("responses")
+    if positions:
+        group = group.having(position=positions.choice())
+    # A grammar can spare the second call that a panelist who only agrees would cost.
+    return Form(contract, group.narrowed_to(group.having(attacks=group["attacks"].at_least(1))))
+
+
+def last_answer_form(attacks: Sequence[Attack], positions: Positions) -> Form[LastAnswer]:
+    group = layout(LastAnswer).having(position=positions.choice())
+    return Form(LastAnswer, _one_for_each(group, "responses", Reaction, attacks))
+
+
+def grounds_form(attacks: Sequence[Attack], positions: Positions) -> Form[Grounds]:
+    rests_on = Choice.of([NO_ATTACK, *(attack.argument for attack in attacks)], by_excerpt=True)
+    return Form.of(Grounds, rests_on=rests_on, position=positions.choice())
+
+
+def synthesis_form(attacks: Sequence[Attack], positions: Positions, *, split: bool) -> Form[Synthesis]:
+    group = layout(Synthesis).having(position=positions.choice())
+    if split:
+        # Free answers may differ only in wording, which is no disagreement.
+        group = group.having(disagreements=group["disagreements"].at_least(int(positions.are_options)))
+    else:
+        group = group.having(agreements=group["agreements"].at_least(1)).without("minority_view")
+    return Form(Synthesis, _one_for_each(group, "critiques", Weighing, attacks))
+
+
+def _one_for_each(group: Group, key: str, contract: type[Contract], attacks: Sequence[Attack]) -> Group:
+    parts = [layout(contract).about(f"Attack: {attack.argument}") for attack in attacks]
+    return group.having(**{key: Listing.exactly(parts)}) if parts else group.without(key)

@@ -1,0 +1,45 @@
+"""What code can establish about panelists' conditions and attacks."""
+
+from counterpanel_engine import text
+from counterpanel_engine.equivalence import Equivalence, compare
+from counterpanel_engine.protocols.panel.contracts import WrittenAttack
+from counterpanel_engine.protocols.panel.result import Condition, Evidence
+from counterpanel_engine.sandbox import run_program
+
+# A supplement to counting: English words that point at nothing in particular.
+_VAGUE = frozenset(
+    text.words(
+        """a an the if it is are was were be that this there of to in at on for or and not no n any some more new
+        other my i would could will shows show showing shown proves prove proven suggests found turns out
+        evidence data research study studies information facts result results test tests claim answer
+        otherwise contrary opposite different wrong false true incorrect none nothing unknown applicable"""
+    )
+)
+
+
+def condition(claim: str, look_at: str, would_sink: str) -> Condition:
+    """Checkable means that it names somewhere to look, and a result that is more than the claim denied."""
+    place = set(text.words(look_at)) - _VAGUE
+    result = set(text.words(would_sink)) - _VAGUE
+    adds = (place | result) - set(text.words(claim))
+    checkable = bool(place and result and place != result) and text.length_in_words(" ".join(adds)) >= 2
+    return Condition(look_at=look_at, would_sink=would_sink, checkable=checkable)
+
+
+def examine(attack: WrittenAttack, material: str) -> Evidence | None:
+    if attack.check == "quote":
+        found = text.contains(material, attack.material)
+        return Evidence(kind="quote", source=attack.material, outcome="found" if found else "not_found")
+    if attack.check != "program":
+        return None
+    ran = run_program(attack.program)
+    if ran.value is None:
+        return Evidence(kind="program", source=attack.program, outcome="could_not_run", output=ran.error)
+    same = compare(ran.value, attack.expected) is Equivalence.SAME
+    return Evidence(
+        kind="program",
+        source=attack.program,
+        outcome="reproduced" if same else "not_reproduced",
+        expected=attack.expected,
+        output=ran.value,
+    )

@@ -1,0 +1,1 @@
+"""The decision review: what should I do?"""

@@ -1,0 +1,71 @@
+"""The gate: code, not a model, has the last word on GO or HOLD."""
+
+import re
+from collections.abc import Sequence
+
+from counterpanel_engine.hearing import RejectedReply
+from counterpanel_engine.protocols.review.result import Gate, GateRule, Judgment, Review, Verdict
+from counterpanel_engine.protocols.review.rotation import FEWEST_TO_CHALLENGE
+
+
+def distinct_blockers(reviews: Sequence[Review]) -> list[str]:
+    return list(dict.fromkeys(blocker for review in reviews for blocker in review.blockers))
+
+
+def apply_gate(
+    *,
+    planned: int,
+    reports: int,
+    reviewers_total: int,
+    reviews: Sequence[Review],
+    judgment: Judgment | None,
+    rejected_judgments: Sequence[RejectedReply],
+) -> Gate:
+    """`judgment` has passed its contract, so a GO in it answers every blocker and retains a conclusion."""
+    blockers = distinct_blockers(reviews)
+    blocked = sum(review.decision == "block" for review in reviews)
+
+    def gate(verdict: Verdict, rule: GateRule, reason: str) -> Gate:
+        return Gate(
+            verdict=verdict,
+            rule=rule,
+            reason=reason,
+            reviewers_total=reviewers_total,
+            reviewers_parsed=len(reviews),
+            blocked=blocked,
+            caution=sum(review.decision == "proceed_with_caution" for review in reviews),
+            blockers=blockers,
+        )
+
+    if planned >= FEWEST_TO_CHALLENGE:
+        if reports < FEWEST_TO_CHALLENGE:
+            return gate("HOLD", "too-few-reports", f"Only {reports} of {planned} reports were usable.")
+        if 2 * len(reviews) < reviewers_total:
+            return gate(
+                "HOLD", "too-few-reviews", f"Only {len(reviews)} of {reviewers_total} reviews were usable."
+            )
+        if len({index for review in reviews for index in review.reviewed}) < reports:
+            return gate("HOLD", "report-unread", "A report was read by no reviewer.")
+    if judgment and judgment.verdict == "GO":
+        return gate("GO", "judge", "The judge found the recommendation safe to act on, under its conditions.")
+    if judgment:
+        return gate("HOLD", "judge", "The judge's verdict stands: something must be settled first.")
+    if reviews and not blocked and not blockers and not any(map(_leaned_to_hold, rejected_judgments)):
+        reason = (
+            "There was no usable judgment. This rests on the reviewers' signals alone: none of them blocked."
+        )
+        return gate("GO", "reviewer-signals", reason)
+    return gate(
+        "HOLD", "no-judgment", "There was no usable judgment, and the rest of the record cannot carry a GO."
+    )
+
+
+def _leaned_to_hold(reply: RejectedReply) -> bool:
+    if reply.data is not None:
+        return reply.data["verdict"] == "HOLD" or all(
+            each["ruling"] == "overturn" for each in reply.data["rulings"]
+        )
+    # Too broken to read, so go by its words. Headings list every choice in brackets.
+    said = re.sub(r"\([^()\n]*\):", ":", reply.text)
+    rulings = set(re.findall(r"\b(retain|needs.more.evidence|overturn)", said.lower()))
+    return rulings == {"overturn"} or bool(re.search(r"\bhold\b", said, re.IGNORECASE))

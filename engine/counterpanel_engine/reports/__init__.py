@@ -1,0 +1,1 @@
+"""Lays out plans and runs once, as blocks of plain text that any view can draw."""

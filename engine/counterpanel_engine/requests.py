@@ -1,0 +1,116 @@
+"""What a user asks for, checked and frozen."""
+
+import secrets
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from counterpanel_engine import text
+from counterpanel_models.errors import InputError
+
+PRESETS = {"simple": 4, "complex": 6}
+_MOST_OPTIONS = 12
+
+
+def specialist_count(preset: str, specialists: int | None) -> int:
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}. Use {' or '.join(PRESETS)}.")
+    return PRESETS[preset] if specialists is None else specialists
+
+
+class BaseRequest(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    question: str
+    language: str | None = None
+    seed: int = Field(default_factory=lambda: secrets.randbelow(10**6))
+
+    @classmethod
+    def build(cls, **fields: Any) -> Self:
+        """Fields that are None take their defaults."""
+        try:
+            return cls(**{key: value for key, value in fields.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"The {first['loc'][0]} cannot be used: {first['msg'].lower()}.") from None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_text(cls, value: object) -> object:
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(each, str) and any(char == "\0" or "\ud800" <= char <= "\udfff" for char in each):
+                raise InputError("The input holds bytes that are not text. Give it as UTF-8.")
+        return value
+
+    @field_validator("question")
+    @classmethod
+    def _says_something(cls, question: str) -> str:
+        if not text.words(question):
+            raise InputError("The question is empty. Write what you want examined.")
+        return question.strip()
+
+    @field_validator("language")
+    @classmethod
+    def _names_a_language(cls, language: str | None) -> str | None:
+        if language and len(language) > 40:
+            raise InputError("The language is too long. Give its name, such as French.")
+        return text.one_line(language or "") or None
+
+
+class _WithOptions(BaseRequest):
+    options: tuple[str, ...] = ()
+
+    @field_validator("options")
+    @classmethod
+    def _are_a_choice(cls, options: tuple[str, ...]) -> tuple[str, ...]:
+        options = tuple(map(text.one_line, options))
+        if not all(options):
+            raise InputError("An option is empty. Write it out or remove it.")
+        if len(set(map(text.wording, options))) < len(options):
+            raise InputError("Two options are the same. Remove one.")
+        if len(options) == 1 or len(options) > _MOST_OPTIONS:
+            raise InputError(
+                f"A choice needs 2 to {_MOST_OPTIONS} options, not {len(options)}. Or give none."
+            )
+        return options
+
+
+class ReviewRequest(_WithOptions):
+    kind: Literal["review"] = "review"
+    specialists: int = PRESETS["simple"]
+
+    @model_validator(mode="after")
+    def _has_a_bench(self) -> Self:
+        if not 2 <= self.specialists <= 8:
+            raise InputError(f"A review takes 2 to 8 specialists, not {self.specialists}.")
+        return self
+
+
+class PanelRequest(_WithOptions):
+    kind: Literal["panel"] = "panel"
+    panelists: int = 2
+    quick: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_bench(self) -> Self:
+        if not 2 <= self.panelists <= 4:
+            raise InputError(f"A panel takes 2 to 4 panelists, not {self.panelists}.")
+        return self
+
+
+class AuditRequest(BaseRequest):
+    kind: Literal["audit"] = "audit"
+    draft: str | None = None
+    shape: Literal["number", "quantity"] = "number"
+
+    @field_validator("draft")
+    @classmethod
+    def _is_an_answer(cls, draft: str | None) -> str | None:
+        if draft is not None and not draft.strip():
+            raise InputError(
+                "The draft is empty. Write the answer to check, or leave it out to have one written."
+            )
+        return draft and draft.strip()
+
+
+Request = Annotated[ReviewRequest | PanelRequest | AuditRequest, Field(discriminator="kind")]

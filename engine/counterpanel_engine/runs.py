@@ -1,0 +1,65 @@
+"""A run as it is stored, returned and printed by --json."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from counterpanel_engine.protocols.audit.result import AuditResult
+from counterpanel_engine.protocols.panel.result import PanelResult
+from counterpanel_engine.protocols.review.result import ReviewResult
+from counterpanel_engine.seating import Independence
+
+Status = Literal["running", "completed", "failed", "cancelled", "interrupted"]
+
+
+class FilledSeat(BaseModel):
+    role: str
+    label: str
+    model: str
+    family: str | None
+
+
+class RunWarning(BaseModel):
+    code: str
+    text: str
+
+
+class BaseRun(BaseModel):
+    id: str
+    kind: str
+    status: Status
+    verdict: str | None = None
+    independence: Independence | None = None
+    calls: int = 0
+    """Every attempt, the rejected ones too."""
+    seats: list[FilledSeat] = []
+    """Those whose replies were used."""
+    warnings: list[RunWarning] = []
+    question: str
+    seed: int
+    created_at: str
+    seconds: float = 0
+    error: str | None = None
+    limits: list[str] = []
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "completed" and self.verdict in (None, "GO", "confirmed", "supported")
+
+
+class ReviewRun(BaseRun):
+    kind: Literal["review"] = "review"
+    result: ReviewResult | None = None
+
+
+class PanelRun(BaseRun):
+    kind: Literal["panel"] = "panel"
+    result: PanelResult | None = None
+
+
+class AuditRun(BaseRun):
+    kind: Literal["audit"] = "audit"
+    result: AuditResult | None = None
+
+
+Run = Annotated[ReviewRun | PanelRun | AuditRun, Field(discriminator="kind")]

@@ -1,0 +1,55 @@
+"""Measures of text that hold in any script."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+
+SENTENCE_ENDS = ".!?。！？．｡؟۔।॥։።፧။។༎"
+CLOSERS = "\"'”’»)]」』）"
+# Thai and Lao mark the end of a sentence with nothing but a space.
+UNPUNCTUATED = "\u0e01-\u0eff"
+_UNSPACED = re.compile("([\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
+_ENDED = re.compile(f"([{re.escape(SENTENCE_ENDS)}][{re.escape(CLOSERS)}]*|[{UNPUNCTUATED}])$")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?؟।])\s+(?![a-z])|(?<=[。！？])|\n")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def words(text: str) -> list[str]:
+    """Case-folded words. In scripts written without spaces, each character is one."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    kept = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in folded)
+    return _UNSPACED.sub(r" \1 ", kept).split()
+
+
+def length_in_words(text: str) -> float:
+    return sum(0.5 if _UNSPACED.match(word) else 1 for word in words(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_ENDED.search(text))
+
+
+def sentences(text: str) -> list[str]:
+    return [one_line(part) for part in _BETWEEN_SENTENCES.split(text) if words(part)]
+
+
+def wording(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or the last full stop. Symbols count: C++ is not C#."""
+    return one_line(unicodedata.normalize("NFKC", text).casefold()).rstrip(SENTENCE_ENDS + " ")
+
+
+def contains(whole: str, part: str) -> bool:
+    """Whether `part` stands in `whole` word for word, whatever the case and punctuation."""
+    needle = " ".join(words(part))
+    return bool(needle) and f" {needle} " in f" {' '.join(words(whole))} "
+
+
+def says_the_same(first: str, second: str) -> bool:
+    """Nearly the same words, and exactly the same figures."""
+    ours, theirs = words(first), words(second)
+    if [word for word in ours if word.isdigit()] != [word for word in theirs if word.isdigit()]:
+        return False
+    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= 0.9

@@ -1,0 +1,76 @@
+"""The parent's handle on a worker. Messages are JSON, one a line."""
+
+import contextlib
+import json
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from typing import IO, Any, cast
+
+from counterpanel_models import machine
+from counterpanel_models.port import Model
+
+
+class WorkerDied(Exception):
+    """Its text says how, in words."""
+
+
+class WorkerProcess:
+    def __init__(self, model: Model) -> None:
+        arguments = [model.ref, model.context, machine.threads()]
+        self._process = subprocess.Popen(
+            # -P keeps the user's folder off the import path.
+            [sys.executable, "-P", "-m", "counterpanel_models.local.worker", *map(str, arguments)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            # Ctrl-C goes to the parent alone, which then stops the worker.
+            start_new_session=True,
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._messages = cast(IO[bytes], self._process.stdout)
+        self._last_words: deque[bytes] = deque(maxlen=1)
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def request(self, message: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        # A pipe that breaks or is closed under us means that the worker is gone.
+        with contextlib.suppress(OSError, ValueError):
+            self._requests.write(json.dumps(message).encode() + b"\n")
+            self._requests.flush()
+            for line in self._messages:
+                answer = json.loads(line)
+                if answer["type"] == "done":
+                    return
+                yield answer
+        self.stop()
+        raise WorkerDied(self._cause_of_death())
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._listener.join()
+        for pipe in (self._requests, self._messages):
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+    def _listen(self) -> None:
+        with cast(IO[bytes], self._process.stderr) as errors:
+            self._last_words.extend(line for line in errors if line.strip())
+
+    def _cause_of_death(self) -> str:
+        code = self._process.returncode
+        how = (
+            f"exited with code {code}"
+            if code >= 0
+            else f"was stopped by a signal ({signal.strsignal(-code)})"
+        )
+        said = b"".join(self._last_words).decode(errors="replace").strip()[:200]
+        return f"the model's process {how}" + (f": {said}" if said else "")

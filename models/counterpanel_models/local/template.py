@@ -1,0 +1,86 @@
+"""Turns a call into the text that a model's own chat template expects."""
+
+import json
+from datetime import datetime
+from typing import Any, NoReturn
+
+from jinja2 import TemplateError, nodes
+from jinja2.ext import Extension, loopcontrols
+from jinja2.parser import Parser
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from counterpanel_models.local.thinking import thought_style
+
+_PLAIN = "{% for m in messages %}{{ m.content }}\n\n{% endfor %}Answer:\n"
+_SYSTEM_PROBE, _USER_PROBE = "system-probe-text", "user-probe-text"
+
+
+class _GenerationTag(Extension):
+    """`{% generation %}` marks text for training and means nothing here."""
+
+    tags = {"generation"}  # noqa: RUF012
+
+    def parse(self, parser: Parser) -> list[nodes.Node]:
+        next(parser.stream)
+        return parser.parse_statements(("name:endgeneration",), drop_needle=True)
+
+
+class ChatTemplate:
+    def __init__(self, source: str, bos: str = "", eos: str = "") -> None:
+        self._tokens = {"bos_token": bos, "eos_token": eos}
+        self.is_plain = not self._adopt(source)
+        if self.is_plain:
+            self._adopt(_PLAIN)
+
+    def render(self, system: str, prompt: str) -> str:
+        if self._takes_system:
+            return self._render(system=system, user=prompt)
+        return self._render(user=f"{system}\n\n{prompt}")
+
+    @property
+    def may_think(self) -> bool:
+        return self.thought is not None and not self.thought.is_closed(self.render("", ""))
+
+    def _adopt(self, source: str) -> bool:
+        # A template is a program from a downloaded file, and can fail in any way.
+        try:
+            self._template = _environment().from_string(source)
+            alone = self._render(user=_USER_PROBE)
+        except Exception:
+            return False
+        self.thought = thought_style(source)
+        try:
+            self._takes_system = _SYSTEM_PROBE in self._render(system=_SYSTEM_PROBE, user=_USER_PROBE)
+        except Exception:
+            self._takes_system = False
+        if (
+            self.thought
+            and self.thought.closer in alone.partition(_USER_PROBE)[0]
+            and not self.thought.always
+        ):
+            # The default system message teaches the model to think, and ours would displace it.
+            self._takes_system = False
+        return _USER_PROBE in alone
+
+    def _render(self, **turns: str) -> str:
+        return self._template.render(
+            messages=[{"role": role, "content": content} for role, content in turns.items()],
+            add_generation_prompt=True,
+            reasoning_effort="low",
+            **self._tokens,
+        )
+
+
+def _environment() -> ImmutableSandboxedEnvironment:
+    def refuse(message: str) -> NoReturn:
+        raise TemplateError(message)
+
+    def to_json(value: Any, **options: Any) -> str:
+        return json.dumps(value, **{"ensure_ascii": False, **options})
+
+    environment = ImmutableSandboxedEnvironment(
+        trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _GenerationTag]
+    )
+    environment.filters["tojson"] = to_json
+    environment.globals.update(raise_exception=refuse, strftime_now=datetime.now().strftime)
+    return environment

@@ -1,0 +1,1 @@
+"""The child process that holds one model. Nothing outside this package imports llama.cpp."""

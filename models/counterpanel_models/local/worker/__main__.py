@@ -1,0 +1,72 @@
+"""Serves one model over standard input and output, until the parent goes away."""
+
+import json
+import os
+import queue
+import sys
+import threading
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+from counterpanel_models.local.worker.decoder import Decoder
+from counterpanel_models.local.worker.native import NativeError, NativeModel
+from counterpanel_models.local.worker.vocabulary import Vocabulary
+from counterpanel_models.port import Call, Delta, Reply
+
+
+class Worker:
+    def __init__(self, path: str, context: int, threads: int) -> None:
+        self._path, self._context, self._threads = path, context, threads
+        # Native code may print, so the real standard output is kept for messages alone.
+        self._channel = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(NativeModel(self._path), self._context, self._threads)
+
+    def handle(self, request: dict[str, Any]) -> None:
+        try:
+            if request["type"] == "inspect":
+                self._inspect(request["system"], request["prompt"])
+            else:
+                self._decoder.run([Call(**call) for call in request["calls"]], self._emit)
+        except NativeError as error:
+            self._send(type="failed", error=str(error))
+        self._send(type="done")
+
+    def _inspect(self, system: str, prompt: str) -> None:
+        vocabulary = Vocabulary(NativeModel(self._path, vocabulary_only=True))
+        self._send(
+            type="inspected",
+            prompt_tokens=len(vocabulary.tokenize_prompt(vocabulary.render(system, prompt))),
+            has_template=not vocabulary.template.is_plain,
+            thinks=vocabulary.template.may_think,
+        )
+
+    def _emit(self, index: int, update: Delta | Reply) -> None:
+        self._send(type="reply" if isinstance(update, Reply) else "delta", index=index, update=asdict(update))
+
+    def _send(self, **message: object) -> None:
+        self._channel.write(json.dumps(message).encode() + b"\n")
+        self._channel.flush()
+
+
+def main() -> None:
+    worker = Worker(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def read_until_parent_is_gone() -> None:
+        # Not sys.stdin, whose lock would turn any error in the main thread into an abort at exit.
+        for line in os.fdopen(os.dup(0), "rb"):
+            requests.put(line)
+        os._exit(0)
+
+    threading.Thread(target=read_until_parent_is_gone, daemon=True).start()
+    while True:
+        worker.handle(json.loads(requests.get()))
+
+
+if __name__ == "__main__":
+    main()

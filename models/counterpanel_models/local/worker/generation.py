@@ -1,0 +1,162 @@
+"""One seat's reply: free thought under a budget, then text that its grammar allows."""
+
+import codecs
+import time
+from collections.abc import Callable
+
+import numpy as np
+from llguidance import LLMatcher
+
+from counterpanel_models.local.thinking import THOUGHT_TOKENS, ThoughtStyle
+from counterpanel_models.local.worker.native import Logits
+from counterpanel_models.local.worker.prose import ProseGuide
+from counterpanel_models.local.worker.sampling import Sampler, masked
+from counterpanel_models.local.worker.vocabulary import Vocabulary
+from counterpanel_models.port import Call, Delta, Finish, Reply
+
+_PROSE_TEMPERATURE, _EXACT_TEMPERATURE, _THOUGHT_TEMPERATURE = 0.6, 0.2, 0.7
+_MARKER_TOKENS = 24
+
+
+class _TextStream:
+    """Holds back the first bytes of a character until its last has come."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self.text = ""
+
+    def add(self, piece: bytes) -> str:
+        added = self._decoder.decode(piece)
+        self.text += added
+        return added
+
+
+class Generation:
+    def __init__(
+        self, call: Call, vocabulary: Vocabulary, context: int, emit: Callable[[Delta | Reply], None]
+    ) -> None:
+        self._call, self._vocabulary, self._emit = call, vocabulary, emit
+        self._started = time.monotonic()
+        self._sampler = Sampler(call.seed)
+        self._answer, self._thought = _TextStream(), _TextStream()
+        self._forced = 0
+        self.finished = False
+        rendered = vocabulary.render(call.system, call.prompt)
+        self.tokens = vocabulary.tokenize_prompt(rendered)
+        self._prompt_length = len(self.tokens)
+        style = vocabulary.template.thought if vocabulary.template.may_think else None
+        room = call.max_tokens + (THOUGHT_TOKENS + _MARKER_TOKENS if style else 0)
+        self.capacity = min(self._prompt_length + room, context)
+        self._guide = None if call.exact else ProseGuide(vocabulary, self.tokens)
+        self._matcher = LLMatcher(vocabulary.grammar_tokenizer, call.grammar, log_level=0)
+        self._undecided: ThoughtStyle | None = None
+        self._thinking: ThoughtStyle | None = None
+        if self._prompt_length >= context:
+            self._finish(
+                "error", f"its prompt has {self._prompt_length} tokens and the model holds {context}"
+            )
+            return
+        if style is None:
+            self._write_forced()
+        elif style.is_open(rendered):
+            self._thinking = style
+        elif style.always:
+            self._open_thought(style)
+        else:
+            self._undecided = style
+        self._finish_if_over()
+
+    def advance(self, logits: Logits) -> None:
+        if np.isnan(logits).any():
+            self._finish("error", "the model computed no usable numbers, so its file may be damaged")
+            return
+        style, self._undecided = self._undecided, None
+        if style and self._vocabulary.tokenize(style.opener)[0] == logits.argmax():
+            self._open_thought(style)
+        elif self._thinking:
+            self._think(logits, self._thinking)
+        else:
+            self._write(logits)
+        self._finish_if_over()
+
+    def _open_thought(self, style: ThoughtStyle) -> None:
+        self._thinking = style
+        self.tokens += self._vocabulary.tokenize(style.opener)
+
+    def _think(self, logits: Logits, style: ThoughtStyle) -> None:
+        token = self._sampler.pick(logits, _THOUGHT_TEMPERATURE)
+        piece = self._vocabulary.piece(token)
+        if self._vocabulary.is_end(token) or len(self.tokens) - self._prompt_length >= THOUGHT_TOKENS:
+            self.tokens += self._vocabulary.tokenize(style.closer + style.then)
+        elif (self._thought.text.encode() + piece).rstrip().endswith(style.closer.encode()):
+            self.tokens += [token, *self._vocabulary.tokenize(style.then)]
+        else:
+            self.tokens.append(token)
+            if text := self._thought.add(piece):
+                self._emit(Delta(text, thinking=True))
+            return
+        self._thinking = None
+        self._write_forced()
+
+    def _write(self, logits: Logits) -> None:
+        if self._guide:
+            self._guide.adjust(logits)
+        temperature = _EXACT_TEMPERATURE if self._call.exact else _PROSE_TEMPERATURE
+        token = self._sampler.pick(logits, temperature)
+        if self._vocabulary.is_end(token):
+            substituted = any(map(self._try_text, self._call.cues))
+        else:
+            substituted = bool(self._guide and self._guide.should_end_line(token) and self._try_text("\n"))
+        if not substituted:
+            # The mask costs far more than testing one token, so it is computed only after a refusal.
+            if self._vocabulary.is_end(token) or not self._matcher.validate_tokens([token]):
+                token = self._sampler.pick(masked(logits, self._matcher.compute_bitmask()), temperature)
+            self._commit([token], sampled=True)
+        self._write_forced()
+
+    def _try_text(self, text: str) -> bool:
+        tokens = self._vocabulary.continuation(text)
+        allowed = self._matcher.validate_tokens(tokens) == len(tokens)
+        if allowed:
+            self._commit(tokens, sampled=False)
+        return allowed
+
+    def _write_forced(self) -> None:
+        tokens = self._matcher.compute_ff_tokens()
+        # Forced text that spells a special token is refused here, and then written piece by piece.
+        self._commit(tokens[: self._matcher.validate_tokens(tokens)], sampled=False)
+
+    def _commit(self, tokens: list[int], *, sampled: bool) -> None:
+        if not tokens:
+            return
+        self._matcher.consume_tokens(tokens)
+        self.tokens += tokens
+        self._forced += 0 if sampled else len(tokens)
+        if self._guide:
+            for token in tokens:
+                self._guide.record(token, sampled=sampled)
+        if text := self._answer.add(b"".join(map(self._vocabulary.piece, tokens))):
+            self._emit(Delta(text))
+
+    def _finish_if_over(self) -> None:
+        if self._matcher.is_error():
+            self._finish("error", f"its grammar failed: {self._matcher.get_error().splitlines()[0][:200]}")
+        elif self._matcher.is_stopped():
+            self._finish("stop")
+        elif len(self.tokens) >= self.capacity:
+            self._finish("length")
+
+    def _finish(self, finish: Finish, error: str = "") -> None:
+        self.finished = True
+        self._emit(
+            Reply(
+                text=self._answer.text,
+                finish=finish,
+                error=error,
+                thought=self._thought.text,
+                prompt_tokens=self._prompt_length,
+                reply_tokens=len(self.tokens) - self._prompt_length,
+                forced_tokens=self._forced,
+                seconds=time.monotonic() - self._started,
+            )
+        )

@@ -1,0 +1,74 @@
+"""Text to tokens and back, keeping users' and models' text from becoming special tokens."""
+
+import ctypes
+import re
+from functools import cached_property
+
+import llama_cpp as llama
+from llguidance import LLTokenizer
+from llguidance.llamacpp import lltokenizer_from_vocab
+
+from counterpanel_models.local.template import ChatTemplate
+from counterpanel_models.local.worker.native import NativeModel
+
+_SPECIAL = (
+    llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+)
+_ZERO_WIDTH_SPACE = "\u200b"
+
+
+class Vocabulary:
+    def __init__(self, model: NativeModel) -> None:
+        self._vocab = model.vocab
+        self.size = model.vocabulary_size
+        self._pieces: dict[int, bytes] = {}
+        self._bos: int = llama.llama_vocab_bos(self._vocab)
+        self.template = ChatTemplate(
+            model.template_source, self._text(self._bos), self._text(llama.llama_vocab_eos(self._vocab))
+        )
+        markup = [
+            re.escape(text)
+            for token in range(self.size)
+            if llama.llama_vocab_get_attr(self._vocab, token) & _SPECIAL
+            # Some vocabularies list runs of spaces as special, and those are ordinary text.
+            and len((text := self._text(token)).strip()) > 1
+        ]
+        self._markup_start = re.compile(f"(?=(?:{'|'.join(markup) or '(?!)'}))(.)", re.DOTALL)
+
+    @cached_property
+    def grammar_tokenizer(self) -> LLTokenizer:
+        return lltokenizer_from_vocab(self._vocab)
+
+    def render(self, system: str, prompt: str) -> str:
+        """llama.cpp matches some special tokens even when told not to, so their spelling is broken up."""
+        return self.template.render(system, self._markup_start.sub(rf"\1{_ZERO_WIDTH_SPACE}", prompt))
+
+    def tokenize_prompt(self, rendered: str) -> list[int]:
+        tokens = self.tokenize(rendered)
+        if llama.llama_vocab_get_add_bos(self._vocab) and tokens[:1] != [self._bos]:
+            tokens.insert(0, self._bos)
+        return tokens
+
+    def tokenize(self, text: str) -> list[int]:
+        data = text.encode(errors="replace")
+        buffer = (llama.llama_token * (2 * len(data) + 8))()
+        count = llama.llama_tokenize(self._vocab, data, len(data), buffer, len(buffer), False, True)
+        return list(buffer[:count])
+
+    def continuation(self, text: str) -> list[int]:
+        """Tokens for plain text in mid-reply, without the space that some tokenizers put first."""
+        return self.grammar_tokenizer.tokenize_str(text)
+
+    def piece(self, token: int) -> bytes:
+        if token not in self._pieces:
+            size = -llama.llama_token_to_piece(self._vocab, token, ctypes.create_string_buffer(1), 0, 0, True)
+            buffer = ctypes.create_string_buffer(size)
+            llama.llama_token_to_piece(self._vocab, token, buffer, size, 0, True)
+            self._pieces[token] = buffer.raw
+        return self._pieces[token]
+
+    def is_end(self, token: int) -> bool:
+        return bool(llama.llama_vocab_is_eog(self._vocab, token))
+
+    def _text(self, token: int) -> str:
+        return self.piece(token).decode(errors="ignore") if token >= 0 else ""

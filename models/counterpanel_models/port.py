@@ -1,0 +1,80 @@
+"""The seam between protocols and whatever writes the replies."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+Finish = Literal["stop", "length", "error", "crash"]
+
+
+@dataclass(frozen=True)
+class Model:
+    ref: str
+    """A file path, or PROVIDER:MODEL."""
+    name: str
+    identity: str
+    """Equal for two quantisations of one model."""
+    family: str | None
+    destination: str | None = None
+    """Who receives the prompts, when they leave this process's control."""
+    context: int | None = None
+    weight_bytes: int = 0
+    parameters: int = 0
+    cache_bytes_per_token: int = 0
+
+    @property
+    def is_local(self) -> bool:
+        return self.destination is None
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request. Local models follow `grammar`, remote ones `schema`."""
+
+    system: str
+    prompt: str
+    max_tokens: int
+    grammar: str = ""
+    schema: dict[str, Any] = field(default_factory=dict)
+    cues: Sequence[str] = ()
+    """What to write, the first that the grammar takes, when a model tries to stop too soon."""
+    shared_chars: int = 0
+    """How much of the start of `prompt` is the same throughout the run."""
+    seed: int = 0
+    exact: bool = False
+    """Calculation or code: sample coolly, and leave repeats and long lines alone."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    finish: Finish
+    error: str = ""
+    thought: str = ""
+    answered_by: str = ""
+    """The model that a server says it used."""
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    forced_tokens: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Delta:
+    """Whole characters of a reply, as it is written."""
+
+    text: str
+    thinking: bool = False
+
+
+Emit = Callable[[int, Delta | Reply], None]
+
+
+class Backend(Protocol):
+    def complete(self, model: Model, calls: Sequence[Call], emit: Emit) -> None:
+        """Block until one Reply has been emitted for the index of each call."""
+
+    def is_loaded(self, model: Model) -> bool: ...
+
+    def close(self) -> None:
+        """Stop at once. Safe to call from another thread."""
