@@ -33,9 +33,7 @@ def review(
 ) -> ReviewRun:
     """Reviews a decision. `edit_specialists` gets the hired specialists and returns those who sit."""
     count = specialist_count(preset, specialists)
-    request = ReviewRequest.build(
-        question=question, options=options, specialists=count, seed=seed, language=language
-    )
+    request = ReviewRequest.build(question=question, options=options, specialists=count, seed=seed, language=language)
     return cast(ReviewRun, _run(request, models, offline, confirm, edit_specialists))
 
 

@@ -21,9 +21,7 @@ def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]
         return [models[reference] for reference in references]
     if chosen := default_models():
         return chosen
-    raise InputError(
-        "No model is installed. Add --starter to fetch a small one, or name a GGUF file with -m."
-    )
+    raise InputError("No model is installed. Add --starter to fetch a small one, or name a GGUF file with -m.")
 
 
 def default_models() -> list[Model]:
@@ -52,9 +50,5 @@ def _resolve(reference: str, settings: Settings) -> Model:
     if reference.lower().endswith(".gguf"):
         return describe_file(Path(expanded))
     if colon and len(provider) > 1:
-        raise InputError(
-            f"There is no provider named {provider!r}. Add it with `counterpanel providers add`."
-        )
-    raise InputError(
-        f"There is no model file or installed model named {reference!r}. See `counterpanel models list`."
-    )
+        raise InputError(f"There is no provider named {provider!r}. Add it with `counterpanel providers add`.")
+    raise InputError(f"There is no model file or installed model named {reference!r}. See `counterpanel models list`.")

@@ -21,9 +21,7 @@ class Settings(BaseModel):
         except (FileNotFoundError, NotADirectoryError):
             return cls()
         except (OSError, ValidationError, InputError):
-            raise CounterpanelError(
-                f"The settings file {path} cannot be read. Mend it or move it away."
-            ) from None
+            raise CounterpanelError(f"The settings file {path} cannot be read. Mend it or move it away.") from None
 
     def save(self) -> None:
         path = home.settings_path()

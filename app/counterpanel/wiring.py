@@ -38,9 +38,7 @@ def prepare(request: Request, references: Sequence[str], *, offline: bool = Fals
     models = resolve_models(references, settings)
     must_fetch = any(map(is_missing_starter, models))
     if offline and must_fetch:
-        raise InputError(
-            "The starter model is not downloaded yet. Run `counterpanel models pull starter` online."
-        )
+        raise InputError("The starter model is not downloaded yet. Run `counterpanel models pull starter` online.")
     if offline and (remote := next((model for model in models if not model.is_local), None)):
         raise InputError(f"{remote.name} needs the network, and this run is offline. Use a local model.")
     plan = make_plan(request, models, _inspect)
@@ -65,9 +63,7 @@ def carry_out(
     cancel: threading.Event | None = None,
     edit_specialists: EditSpecialists | None = None,
 ) -> Run:
-    scheduler = Scheduler(
-        LocalBackend(), RemoteBackend(prepared.settings.providers), cancel or threading.Event()
-    )
+    scheduler = Scheduler(LocalBackend(), RemoteBackend(prepared.settings.providers), cancel or threading.Event())
     with open_store(home.store_path()) as store:
         return runner.execute(
             prepared.request, prepared.models, prepared.plan, scheduler, store, listener, edit_specialists

@@ -10,9 +10,7 @@ _SHORTEST_SENTENCE = 3
 _SHORTEST_ECHO = 6
 _SLOT = re.compile(r"<[^<>]*>\.?|\[[^\[\]]*\]\.?|\{\{.*\}\}\.?")
 _BROKEN_OFF = re.compile(r"([,;:(\[，、；：（—–-]|\.\.\.|…)$")
-_ERROR_DUMP = re.compile(
-    r'Traceback \(most recent|File "[^"]+", line \d+|^\w*(Error|Exception)\b[^.]{0,20}:|^\{\s*"'
-)
+_ERROR_DUMP = re.compile(r'Traceback \(most recent|File "[^"]+", line \d+|^\w*(Error|Exception)\b[^.]{0,20}:|^\{\s*"')
 # Only a supplement: the checks on structure carry the other languages.
 _PHRASES = {
     "a placeholder": r"(n/?a|none|todo|tbd|placeholder|string|lorem ipsum.*|not applicable|same as above)\W*$",
@@ -26,18 +24,16 @@ def check(items: Sequence[Item], prompt: str) -> None:
     """Raises Rejected for the first item that is no contribution."""
     sentences = [item for item in items if item.is_sentence]
     punctuated = sum(text.ends_sentence(item.text) for item in sentences) * 2 >= len(sentences)
-    earlier: list[Item] = []
-    for item in items:
+    for index, item in enumerate(items):
         if flaw := _flaw(item, punctuated):
             raise Rejected(f"{item.where} was {flaw}")
-        if item.may_restate:
-            continue
-        if text.length_in_words(item.text) >= _SHORTEST_ECHO and text.contains(prompt, item.text):
+        could_echo = not item.may_restate and text.length_in_words(item.text) >= _SHORTEST_ECHO
+        if could_echo and text.contains(prompt, item.text):
             raise Rejected(f"{item.where} was copied from the text above")
-        for other in earlier:
-            if text.says_the_same(item.text, other.text):
+        for other in items[:index]:
+            must_differ = not (item.may_restate or other.may_restate) or (item.among and item.among == other.among)
+            if must_differ and text.says_the_same(item.text, other.text):
                 raise Rejected(f"{item.where} repeated {other.where}")
-        earlier.append(item)
 
 
 def _flaw(item: Item, punctuated: bool) -> str | None:

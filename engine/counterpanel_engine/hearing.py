@@ -93,9 +93,7 @@ class Hearing:
         others = [
             model
             for model in self.models
-            if model.identity != seat.model.identity
-            and model not in self.given_up
-            and may_stand_in(model, seat)
+            if model.identity != seat.model.identity and model not in self.given_up and may_stand_in(model, seat)
         ]
         return replace(seat, model=most_independent(others, authors) or seat.model)
 
@@ -117,9 +115,7 @@ class _Turn(Generic[C]):
             seat.model,
             call,
             on_start=lambda: hearing.listener(started),
-            on_delta=lambda delta: hearing.listener(
-                SeatWrote(self._round, seat.label, delta.text, delta.thinking)
-            ),
+            on_delta=lambda delta: hearing.listener(SeatWrote(self._round, seat.label, delta.text, delta.thinking)),
             on_reply=lambda reply: self._settle(call, reply),
         )
 

@@ -77,21 +77,14 @@ def make_plan(request: Request, models: Sequence[Model], inspect: Inspect) -> Pl
         case AuditRequest():
             rounds = audit.rounds(request, models)
             draft = audit.users_draft(request)
-            notes.append(
-                f"The draft's answer is read as {draft.answer}." if draft else "The answer must be a number."
-            )
+            notes.append(f"The draft's answer is read as {draft.answer}." if draft else "The answer must be a number.")
     system, opening = prompts.render("system"), brief(request)
-    seen = {
-        m: (inspect if m.is_local else estimated_inspection)(m, system, opening)
-        for m in dict.fromkeys(models)
-    }
+    seen = {m: (inspect if m.is_local else estimated_inspection)(m, system, opening) for m in dict.fromkeys(models)}
     _check_fit(rounds, seen, request)
     planned = _timed(rounds, seen)
     transfers = _transfers(rounds, seen)
     if transfers:
-        notes.append(
-            "A retry sends its prompt again, and any remote model here may stand in for another remote seat."
-        )
+        notes.append("A retry sends its prompt again, and any remote model here may stand in for another remote seat.")
     return Plan(
         kind=request.kind,
         seed=request.seed,
@@ -108,10 +101,7 @@ def make_plan(request: Request, models: Sequence[Model], inspect: Inspect) -> Pl
 def _check_fit(rounds: list[Round], seen: dict[Model, Inspection], request: Request) -> None:
     needs = [
         (
-            seen[seat.model].prompt_tokens
-            + _INSTRUCTION_TOKENS
-            + each.reads
-            + _writes(each, seen[seat.model]),
+            seen[seat.model].prompt_tokens + _INSTRUCTION_TOKENS + each.reads + _writes(each, seen[seat.model]),
             seat,
         )
         for each in rounds
@@ -146,18 +136,11 @@ def _timed(rounds: list[Round], seen: dict[Model, Inspection]) -> list[PlannedRo
         for model, seats in Counter(seat.model for seat in each.seats).items():
             writes = int(_writes(each, seen[model]) * _USUAL_SHARE)
             if model.is_local:
-                reads = unread.pop(model, 0) + int(
-                    seats * (_INSTRUCTION_TOKENS / 2 + each.reads * _USUAL_SHARE)
-                )
-                local += machine.seconds_to_read(model, reads) + machine.seconds_to_write(
-                    model, writes, seats
-                )
+                reads = unread.pop(model, 0) + int(seats * (_INSTRUCTION_TOKENS / 2 + each.reads * _USUAL_SHARE))
+                local += machine.seconds_to_read(model, reads) + machine.seconds_to_write(model, writes, seats)
             else:
                 remote = writes / _REMOTE_TOKENS_PER_SECOND
-        filled = [
-            FilledSeat(role=s.role, label=s.label, model=s.model.name, family=s.model.family)
-            for s in each.seats
-        ]
+        filled = [FilledSeat(role=s.role, label=s.label, model=s.model.name, family=s.model.family) for s in each.seats]
         timed.append(PlannedRound(name=each.name, seats=filled, seconds=round(max(local, remote) + 1, 1)))
     return timed
 
@@ -166,9 +149,7 @@ def _transfers(rounds: list[Round], seen: dict[Model, Inspection]) -> list[Trans
     transfers: dict[str, Transfer] = {}
     for model, inspection in seen.items():
         if model.destination:
-            to = transfers.setdefault(
-                model.destination, Transfer(destination=model.destination, models=[], tokens=0)
-            )
+            to = transfers.setdefault(model.destination, Transfer(destination=model.destination, models=[], tokens=0))
             to.models.append(model.name)
             to.tokens += sum(
                 inspection.prompt_tokens + _INSTRUCTION_TOKENS + _SCHEMA_TOKENS + each.reads

@@ -69,9 +69,7 @@ class _WithOptions(BaseRequest):
         if len(set(map(text.wording, options))) < len(options):
             raise InputError("Two options are the same. Remove one.")
         if len(options) == 1 or len(options) > _MOST_OPTIONS:
-            raise InputError(
-                f"A choice needs 2 to {_MOST_OPTIONS} options, not {len(options)}. Or give none."
-            )
+            raise InputError(f"A choice needs 2 to {_MOST_OPTIONS} options, not {len(options)}. Or give none.")
         return options
 
 
@@ -107,9 +105,7 @@ class AuditRequest(BaseRequest):
     @classmethod
     def _is_an_answer(cls, draft: str | None) -> str | None:
         if draft is not None and not draft.strip():
-            raise InputError(
-                "The draft is empty. Write the answer to check, or leave it out to have one written."
-            )
+            raise InputError("The draft is empty. Write the answer to check, or leave it out to have one written.")
         return draft and draft.strip()
 
 

@@ -1,5 +1,6 @@
 """Runs model-written Python with no files, environment or network, and with limits on time and memory."""
 
+import re
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -10,12 +11,13 @@ _OUTPUT_BYTES = 64 * 2**10
 _SHOWN_CHARS = 2000
 # A fixed clock and seed, so that a stored program gives the same result again.
 _NOW = datetime(2000, 1, 1)
+_FLOAT_NOISE = re.compile(r"\d+\.\d*(0{7}|9{7})\d{1,3}\b")
 
 
 class Execution(BaseModel):
     output: str
     value: str | None
-    """The last line printed, if the program ran to its end."""
+    """The last line printed, if the program ran to its end. 66.00000000000001 is given as 66."""
     error: str | None
 
 
@@ -40,6 +42,11 @@ def run_program(program: str) -> Execution:
         error = "it printed nothing"
     return Execution(
         output=printed.output.strip()[-_SHOWN_CHARS:],
-        value=None if error else lines[-1].strip()[:_SHOWN_CHARS],
+        value=None if error else _FLOAT_NOISE.sub(_rounded, lines[-1].strip()[:_SHOWN_CHARS]),
         error=error,
     )
+
+
+def _rounded(number: re.Match[str]) -> str:
+    fills_a_float = len(number[0].replace(".", "").lstrip("0")) >= 15
+    return f"{float(number[0]):.13g}" if fills_a_float else number[0]

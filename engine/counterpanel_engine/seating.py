@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from operator import attrgetter
 from typing import Literal
 
 from counterpanel_models.port import Model
@@ -71,7 +72,7 @@ def most_independent(candidates: Iterable[Model], others: Sequence[Model]) -> Mo
 def most_independent_set(held: Sequence[Model], most: int = 4) -> list[Model]:
     """The largest model of each family. With a single family, its different models."""
     by_size = sorted(held, key=lambda model: -model.parameters)
-    for key in (lambda model: model.family, lambda model: model.identity):
+    for key in (attrgetter("family"), attrgetter("identity")):
         chosen = {key(model): model for model in reversed(by_size) if key(model)}
         if len(chosen) > 1:
             return [model for model in by_size if model in chosen.values()][:most]

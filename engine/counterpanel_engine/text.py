@@ -8,7 +8,8 @@ SENTENCE_ENDS = ".!?。！？．｡؟۔।॥։።፧။។༎"
 CLOSERS = "\"'”’»)]」』）"
 # Thai and Lao mark the end of a sentence with nothing but a space.
 UNPUNCTUATED = "\u0e01-\u0eff"
-_UNSPACED = re.compile("([\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
+UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = re.compile(f"([{UNSPACED}])")
 _ENDED = re.compile(f"([{re.escape(SENTENCE_ENDS)}][{re.escape(CLOSERS)}]*|[{UNPUNCTUATED}])$")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?؟।])\s+(?![a-z])|(?<=[。！？])|\n")
 

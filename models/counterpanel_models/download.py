@@ -35,9 +35,7 @@ def download(repo: str, names: Sequence[str], folder: Path, on_progress: Callabl
         # As much again is needed to convert what was fetched.
         needed = 2 * total - sum(file.bytes_held for file in files)
         if shutil.disk_usage(folder).free < needed:
-            raise CounterpanelError(
-                f"{repo} needs {needed / 1e9:.1f} GB of disk in {folder}. Free some space."
-            )
+            raise CounterpanelError(f"{repo} needs {needed / 1e9:.1f} GB of disk in {folder}. Free some space.")
         done = 0
         for file in files:
             for held in _fetch(file):
@@ -71,7 +69,7 @@ def _list(repo: str, names: Sequence[str], folder: Path) -> list[_HubFile]:
 
 def _fetch(file: _HubFile) -> Iterator[int]:
     from huggingface_hub import get_session
-    from huggingface_hub.utils import build_hf_headers
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
     held = file.bytes_held
     if held >= file.size:
@@ -80,9 +78,7 @@ def _fetch(file: _HubFile) -> Iterator[int]:
     headers = build_hf_headers() | {"Accept-Encoding": "identity"}
     if held:
         headers["Range"] = f"bytes={held}-"
-    with get_session().stream(
-        "GET", file.url, headers=headers, follow_redirects=True, timeout=120
-    ) as response:
+    with get_session().stream("GET", file.url, headers=headers, follow_redirects=True, timeout=120) as response:
         response.raise_for_status()
         with file.path.open("ab" if response.status_code == 206 else "wb") as target:
             for chunk in response.iter_bytes(_CHUNK):

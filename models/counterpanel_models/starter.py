@@ -55,9 +55,7 @@ def pull(folder: Path, on_progress: OnProgress, repo: str = REPO) -> Path:
             converted.replace(target)
             shutil.rmtree(scratch)
     except Timeout:
-        raise CounterpanelError(
-            "Another Counterpanel is downloading a model. Wait for it to finish."
-        ) from None
+        raise CounterpanelError("Another Counterpanel is downloading a model. Wait for it to finish.") from None
     except OSError as error:
         raise CounterpanelError(f"Could not write to {folder}: {error.strerror or error}.") from None
     except (KeyError, ValueError) as error:

@@ -19,9 +19,7 @@ def handle(arguments: argparse.Namespace) -> int:
         return exits.PASSED
     models = models_in(folder)
     if arguments.json:
-        print_json(
-            [{"name": m.name, "family": m.family, "bytes": m.weight_bytes, "path": m.ref} for m in models]
-        )
+        print_json([{"name": m.name, "family": m.family, "bytes": m.weight_bytes, "path": m.ref} for m in models])
     elif models:
         print_table([(m.name, m.family or "unknown", f"{m.weight_bytes / 1e9:.1f} GB") for m in models])
     else:

@@ -19,9 +19,7 @@ def print_json(value: object) -> None:
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print(
-            printable("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
-        )
+        print(printable("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip())
 
 
 def print_document(blocks: Iterable[Block], stream: TextIO | None = None) -> None:
@@ -46,6 +44,5 @@ def _draw(block: Block, width: int | None) -> str:
     if width is None:
         return first + content
     return "\n".join(
-        textwrap.fill(line, width, initial_indent=first, subsequent_indent=rest)
-        for line in content.split("\n")
+        textwrap.fill(line, width, initial_indent=first, subsequent_indent=rest) for line in content.split("\n")
     )

@@ -26,9 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     review = _run_command(commands.add_parser("review", help="review a decision"), "QUESTION")
     _add_options(review)
-    review.add_argument(
-        "--preset", choices=["simple", "complex"], default="simple", help="4 or 6 specialists"
-    )
+    review.add_argument("--preset", choices=["simple", "complex"], default="simple", help="4 or 6 specialists")
     review.add_argument("--specialists", type=int, metavar="N", help="2 to 8; overrides the preset")
 
     panel = _run_command(commands.add_parser("panel", help="debate a contested question"), "QUESTION")
@@ -74,9 +72,7 @@ def _add_json(command: _Parser) -> _Parser:
 
 
 def _add_options(command: _Parser) -> None:
-    command.add_argument(
-        "--option", action="append", default=[], metavar="TEXT", help="a possible answer; repeatable"
-    )
+    command.add_argument("--option", action="append", default=[], metavar="TEXT", help="a possible answer; repeatable")
 
 
 def _run_command(command: _Parser, subject: str) -> _Parser:

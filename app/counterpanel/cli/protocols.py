@@ -70,12 +70,8 @@ def _request(arguments: argparse.Namespace) -> Request:
         fields["question"] = arguments.question
     if arguments.command == "audit":
         draft = arguments.draft if arguments.draft_file is None else read_text_file(arguments.draft_file)
-        return AuditRequest.build(
-            **fields | ({} if draft is None else {"draft": draft}), shape=arguments.shape
-        )
+        return AuditRequest.build(**fields | ({} if draft is None else {"draft": draft}), shape=arguments.shape)
     fields["options"] = arguments.option or fields.get("options")
     if arguments.command == "panel":
         return PanelRequest.build(**fields, panelists=arguments.panelists, quick=arguments.quick)
-    return ReviewRequest.build(
-        **fields, specialists=specialist_count(arguments.preset, arguments.specialists)
-    )
+    return ReviewRequest.build(**fields, specialists=specialist_count(arguments.preset, arguments.specialists))

@@ -21,9 +21,7 @@ def handle(arguments: argparse.Namespace) -> int:
         print(f"Added. Seat its models with -m {arguments.name}:MODEL.")
     elif arguments.action == "remove":
         if providers.pop(arguments.name, None) is None:
-            raise InputError(
-                f"There is no provider named {arguments.name!r}. See `counterpanel providers list`."
-            )
+            raise InputError(f"There is no provider named {arguments.name!r}. See `counterpanel providers list`.")
         settings.save()
     elif arguments.json:
         print_json([asdict(provider) for provider in providers.values()])

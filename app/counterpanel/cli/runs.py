@@ -30,8 +30,6 @@ def _list(runs: list[RunSummary], *, as_json: bool) -> None:
     if as_json:
         print_json([asdict(run) for run in runs])
     elif runs:
-        print_table(
-            [(run.id, run.local_time, run.kind, run.verdict or run.status, run.title[:60]) for run in runs]
-        )
+        print_table([(run.id, run.local_time, run.kind, run.verdict or run.status, run.title[:60]) for run in runs])
     else:
         print("No runs yet. Try `counterpanel review --example --starter`.")

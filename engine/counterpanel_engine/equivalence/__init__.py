@@ -28,6 +28,4 @@ def _comparable(first: Quantity, second: Quantity) -> bool:
     pairs = ((first.currency, second.currency), (first.unit, second.unit))
     if any(ours and theirs and ours != theirs for ours, theirs in pairs):
         return False
-    return bool(first.currency) == bool(second.currency) or not all(
-        q.currency or q.unit for q in (first, second)
-    )
+    return bool(first.currency) == bool(second.currency) or not all(q.currency or q.unit for q in (first, second))

@@ -91,8 +91,9 @@ def read_quantity(answer: str) -> Quantity | None:
     scale = _MULTIPLIERS.get((found["multiplier"] or "").lower(), Fraction(1))
     scale *= Fraction(10) ** int(found["exponent"] or 0)
     sign = -1 if "-" in (found["sign"], found["inner_sign"]) else 1
-    number = _number(found)
-    return number and Quantity(Number(sign * number.value * scale, number.rounding * scale), currency, unit)
+    if (number := _number(found)) is None:
+        return None
+    return Quantity(Number(sign * number.value * scale, number.rounding * scale), currency, unit)
 
 
 def _number(found: re.Match[str]) -> Number | None:

@@ -20,6 +20,8 @@ class Item:
     text: str
     is_sentence: bool
     may_restate: bool
+    among: str = ""
+    """The list that it stands in, where nothing may be said twice."""
 
 
 class Cursor:
@@ -34,9 +36,7 @@ class Cursor:
 
     def expect(self, literal: str) -> None:
         if not self.take(literal):
-            raise Rejected(
-                f"it lacked the part {literal.strip()!r}" if literal.strip() else "it had extra text"
-            )
+            raise Rejected(f"it lacked the part {literal.strip()!r}" if literal.strip() else "it had extra text")
 
     def until(self, end: str) -> str:
         text, found, self.rest = self.rest.partition(end)

@@ -17,6 +17,8 @@ from counterpanel_engine.forms.base import (
 )
 from counterpanel_engine.forms.leaves import Choice
 
+_YES, _NO = " Yes\n", " No\n\n"
+
 
 @dataclass(frozen=True)
 class When:
@@ -32,6 +34,10 @@ class Entry:
     heading: str
     part: Part
     when: When | None = None
+
+    @property
+    def label(self) -> str:
+        return self.heading if self.heading.endswith("?") else f"{self.heading}:"
 
     def applies_to(self, data: dict[str, Any]) -> bool:
         return self.when is None or data.get(self.when.key) == self.when.value
@@ -83,7 +89,7 @@ class Group:
                 for value in entry.part.labels
             ]
             body = either(*map(" ".join, branches))
-        return f"{literal(entry.heading + ':')} {body}"
+        return f"{literal(entry.label)} {body}"
 
     def read(self, cursor: Cursor) -> dict[str, Any]:
         if self.subject:
@@ -91,7 +97,7 @@ class Group:
         data: dict[str, Any] = {}
         for entry in self.entries:
             if entry.applies_to(data):
-                cursor.expect(entry.heading + ":")
+                cursor.expect(entry.label)
                 data[entry.key] = entry.part.read(cursor)
         return data
 
@@ -99,7 +105,7 @@ class Group:
         properties = {}
         for entry in self.entries:
             schema = entry.part.schema()
-            unless = entry.when and f"Empty unless {entry.when.key} is {entry.when.value}"
+            unless = f"Empty unless {entry.when.key} is {entry.when.value}" if entry.when else None
             notes = [entry.heading, schema.get("description"), unless]
             properties[entry.key] = schema | {"description": ". ".join(filter(None, notes))}
         return object_schema(properties) | ({"description": self.subject} if self.subject else {})
@@ -125,13 +131,15 @@ class Listing:
 
     parts: Sequence[Part]
     least: int
+    asked: bool = False
+    """Its heading is a yes-or-no question. Offered an open list, a small model never leaves it empty."""
 
     @classmethod
     def exactly(cls, parts: Sequence[Part]) -> "Listing":
         return cls(parts, len(parts))
 
     def at_least(self, least: int) -> "Listing":
-        return Listing(self.parts, least)
+        return replace(self, least=least)
 
     @property
     def tokens(self) -> int:
@@ -142,7 +150,7 @@ class Listing:
         return self.least == len(self.parts)
 
     def grammar(self) -> str:
-        none = literal(" none\n\n")
+        none = literal(_NO)
         if not self.parts:
             return none
         rest = ""
@@ -150,18 +158,21 @@ class Listing:
             rest = f"{literal(self._number(index))} {self.parts[index].grammar()} {rest}"
             if index >= max(self.least, 1):
                 rest = f"({rest})?"
-        newline = literal("\n")
-        some = f"{newline} {rest} {newline}"
+        some = " ".join([literal(self._opening), rest, literal("\n")])
         return some if self.least else either(none, some)
+
+    @property
+    def _opening(self) -> str:
+        return _YES if self.asked else "\n"
 
     def _number(self, index: int) -> str:
         # A line brings its own leading space, so that the space and its first word can be one token.
         return f"{index + 1}." + (" " if isinstance(self.parts[index], Group) else "")
 
     def read(self, cursor: Cursor) -> list[Any]:
-        if not self.least and cursor.take(" none\n\n"):
+        if not self.least and cursor.take(_NO):
             return []
-        cursor.expect("\n")
+        cursor.expect(self._opening)
         values = []
         for index, part in enumerate(self.parts):
             if index >= self.least and cursor.rest.startswith("\n"):
@@ -190,7 +201,8 @@ class Listing:
 
     def items(self, value: list[Any], where: str) -> Iterator[Item]:
         for index, each in enumerate(value):
-            yield from self._part(index).items(each, f"{where} {index + 1}")
+            for item in self._part(index).items(each, f"{where} {index + 1}"):
+                yield replace(item, among=where) if isinstance(each, str) else item
 
     def _part(self, index: int) -> Part:
         # The upper count only spares a slow machine: a remote seat's extra blocker is kept.

@@ -39,9 +39,7 @@ class UpTo:
 def layout(contract: type[Contract]) -> Group:
     return Group(
         tuple(
-            Entry(
-                key, field.title or key, _part(field.annotation, field.metadata), _find(field.metadata, When)
-            )
+            Entry(key, field.title or key, _part(field.annotation, field.metadata), _find(field.metadata, When))
             for key, field in contract.model_fields.items()
         )
     )
@@ -59,11 +57,15 @@ def _part(annotation: Any, marks: list[Any]) -> Part:
     if origin is Annotated:
         return _part(arguments[0], list(arguments[1:]))
     if origin is Literal:
-        return Choice({value: str(value).replace("_", " ") for value in arguments})
+        return _find(marks, Choice) or Choice({value: str(value).replace("_", " ") for value in arguments})
     if origin is list:
         least, most, up_to = _find(marks, MinLen), _find(marks, MaxLen), _find(marks, UpTo)
         count = most.max_length if most else up_to.count if up_to else 1
-        return Listing([_part(arguments[0], [])] * count, least.min_length if least else 0)
+        return Listing(
+            [_part(arguments[0], [])] * count,
+            least.min_length if least else 0,
+            asked=bool(up_to and not least),
+        )
     if issubclass(annotation, Contract):
         return layout(annotation)
     return _find(marks, Line) or _find(marks, Block) or Line()

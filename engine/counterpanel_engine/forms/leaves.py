@@ -9,13 +9,16 @@ from counterpanel_engine import text
 from counterpanel_engine.forms.base import Cursor, Item, Rejected, Schema, either, literal, literal_tokens
 
 _CHAR = r"[^\x00-\x1f\x7f]"
-# No bullet, heading or bracketed placeholder can open an item.
-_OPENING = r"[^\s\x00-\x1f\x7f*#<\[\-_.:]"
+# Allowed a bullet, a number or a "Label:" at the start, a small model writes lists inside items, not sentences.
+_OPENING = r"[^\x00-\x20\x7f*#<\[\-_.:\x220-9]"
+_IN_WORD = r"([^\x00-\x20\x7f:]|[0-9]:)"
+_FOUR_WORDS = f"{_OPENING}{_IN_WORD}*( {_IN_WORD}+){{3}}"
+_SIX_UNSPACED = f"({_OPENING}{_IN_WORD}*( {_IN_WORD}*){{0,2}})?([{text.UNSPACED}]{_IN_WORD}* ?){{6}}"
 _END = f"([{text.SENTENCE_ENDS}][{text.CLOSERS.replace(']', chr(92) + ']')}]?|[{text.UNPUNCTUATED}])"
 TERMINALS = rf"""
-SENTENCE: / {_OPENING}{_CHAR}{{6,}}{_END}\n/
-PHRASE: / {_OPENING}{_CHAR}*\n/
-NAME: / [^\s\x00-\x40\x5b-\x60\x7f][^\x00-\x1f\x7f.:(*,]{{1,60}}\n/
+SENTENCE: / ({_FOUR_WORDS}|{_SIX_UNSPACED}){_CHAR}*{_END}\n/
+PHRASE: / ({_OPENING}|[0-9]){_CHAR}*\n/
+NAME: / [^\x00-\x40\x5b-\x60\x7f][^\x00-\x1f\x7f.:(*,]{{1,60}}\n/
 VALUE: / [$€£¥]?-?[$€£¥]?[0-9]{_CHAR}{{0,30}}\n/
 WORKING: /(?s:.{{10,}})/ & ~/(?s:.*\nAnswer:.*)/
 CODE: /([^`\n]*\n)*print\([^`\n]+\n/
@@ -89,7 +92,7 @@ class Choice:
     by_excerpt: bool = False
     """A remote seat may give part of a value, as people quote part of a sentence."""
     open_to_remote: bool = False
-    """A remote seat may give any text, which the protocol then looks up."""
+    """A remote seat may put it in its own words."""
 
     @classmethod
     def of(cls, values: Iterable[str], **options: bool) -> "Choice":
@@ -119,7 +122,7 @@ class Choice:
 
     def accept(self, value: object, where: str) -> Any:
         given = _string(value, where)
-        if self.open_to_remote:
+        if self.open_to_remote and text.words(given):
             return text.one_line(given)
         for known, label in self.labels.items():
             if text.wording(given) in (text.wording(str(known)), text.wording(label)):
@@ -128,6 +131,8 @@ class Choice:
             sources = [known for known in self.labels if text.contains(known, given)]
             if len(sources) == 1:
                 return sources[0]
+        if not given.strip():
+            raise Rejected(f"{where} was empty")
         raise Rejected(f"{where} was not one of those on offer, word for word")
 
     def items(self, value: Any, where: str) -> Iterator[Item]:

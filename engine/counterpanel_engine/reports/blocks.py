@@ -39,9 +39,7 @@ def section(title: str, blocks: Iterable[Block]) -> Blocks:
 
 
 def tally_line(counts: Sequence[Count]) -> str:
-    return "; ".join(
-        f"{len(count.holders)} for “{count.position}” ({', '.join(count.holders)})" for count in counts
-    )
+    return "; ".join(f"{len(count.holders)} for “{count.position}” ({', '.join(count.holders)})" for count in counts)
 
 
 def spaced(name: str) -> str:

@@ -45,9 +45,7 @@ def run_document(run: Run) -> Blocks:
     yield from record
     yield Block("heading", "This run")
     yield from items("", _seats_by_model(run.seats))
-    yield Block(
-        "text", f"{run.id}; {cost}; independence {run.independence or 'none'}; seed {run.seed}.", "Run"
-    )
+    yield Block("text", f"{run.id}; {cost}; independence {run.independence or 'none'}; seed {run.seed}.", "Run")
     if isinstance(run, AuditRun) and run.result:
         yield Block("code", run.result.audit_line)
 

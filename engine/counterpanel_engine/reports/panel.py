@@ -33,15 +33,11 @@ def _positions(result: PanelResult) -> Blocks:
     if result.blind_tally:
         yield Block("text", tally_line(result.blind_tally), "Blind")
     if result.final_tally:
-        yield Block(
-            "text", tally_line(result.final_tally), "Final, unanimous" if result.unanimous else "Final"
-        )
+        yield Block("text", tally_line(result.final_tally), "Final, unanimous" if result.unanimous else "Final")
         if not result.changes:
             yield Block("text", "Nobody changed position.")
     for change in result.changes:
-        moved = (
-            f"{change.panelist} moved from “{change.before}” to “{change.after}”, {_CHANGES[change.status]}."
-        )
+        moved = f"{change.panelist} moved from “{change.before}” to “{change.after}”, {_CHANGES[change.status]}."
         yield Block("item", moved)
         yield from items("Grounds", [change.grounds] if change.grounds else [], depth=1)
 
@@ -96,9 +92,7 @@ def _attack(attack: Attack) -> Blocks:
     if (evidence := attack.evidence) is None:
         return
     if evidence.kind == "quote":
-        yield Block(
-            "item", f"“{evidence.source}”", f"Quote, {spaced(evidence.outcome)} in the question", depth=1
-        )
+        yield Block("item", f"“{evidence.source}”", f"Quote, {spaced(evidence.outcome)} in the question", depth=1)
         return
     expected = f" (expected {evidence.expected})" if evidence.expected else ""
     yield Block("item", f"{evidence.output}{expected}", f"Program, {spaced(evidence.outcome)}", depth=1)

@@ -14,9 +14,7 @@ def summary(result: ReviewResult, cost: str) -> Blocks:
         yield Block("text", "Unchallenged: no reviewer read the reports.")
     else:
         signals = f"{gate.blocked} blocked, {gate.caution} urged caution"
-        yield Block(
-            "text", f"{gate.reviewers_parsed} of {gate.reviewers_total} usable; {signals}.", "Reviews"
-        )
+        yield Block("text", f"{gate.reviewers_parsed} of {gate.reviewers_total} usable; {signals}.", "Reviews")
     yield from section("Before and after", _before_and_after(result, cost))
     if judgment:
         yield from _judgment(judgment, result.reports)
@@ -26,23 +24,17 @@ def summary(result: ReviewResult, cost: str) -> Blocks:
 
 def record(result: ReviewResult) -> Blocks:
     yield from section("Blind reports", (block for report in result.reports for block in _report(report)))
-    yield from section(
-        "Challenges", (block for review in result.reviews for block in _review(review, result.reports))
-    )
+    yield from section("Challenges", (block for review in result.reviews for block in _review(review, result.reports)))
 
 
 def _before_and_after(result: ReviewResult, cost: str) -> Blocks:
     yield Block("text", tally_line(result.blind_tally), "Before, blind")
     if is_unanimous(result.blind_tally):
-        yield Block(
-            "text", "The specialists all agreed before anyone challenged them. That is untested agreement."
-        )
+        yield Block("text", "The specialists all agreed before anyone challenged them. That is untested agreement.")
     if judgment := result.judgment:
         yield Block("text", f"{judgment.recommendation} (confidence {judgment.confidence} of 5)", "After")
         yield from items("Exit condition", [judgment.plan[0].exit])
-    yield from items(
-        "Blind spot", dict.fromkeys(spot for review in result.reviews for spot in review.blind_spots)
-    )
+    yield from items("Blind spot", dict.fromkeys(spot for review in result.reviews for spot in review.blind_spots))
     yield Block("text", cost, "Cost")
 
 
@@ -71,6 +63,7 @@ def _judgment(judgment: Judgment, reports: list[Report]) -> Blocks:
 
 def _report(report: Report) -> Blocks:
     yield Block("subheading", f"{report.letter}. {report.specialist.name} ({report.method}; {report.model})")
+    yield Block("text", report.reading)
     yield from items("For", report.arguments)
     yield from items("Risk", report.risks)
     yield from items("Could be wrong", [report.warning])

@@ -121,11 +121,7 @@ class Store:
 
     def run(self, id_or_prefix: str) -> Run:
         row = self._row(id_or_prefix)
-        return (
-            _RUN.validate_json(row["record"])
-            if row["record"]
-            else self._assemble(row, {"status": _status(row)})
-        )
+        return _RUN.validate_json(row["record"]) if row["record"] else self._assemble(row, {"status": _status(row)})
 
     def attempts(self, run_id: str) -> list[Attempt]:
         return [event for event in self._events(run_id) if isinstance(event, Attempt)]
@@ -158,8 +154,7 @@ class Store:
             key=lambda a: (rounds.index(a.round), planned.index(a.seat)),
         )
         seats = {
-            (a.seat, a.model): {"role": a.role, "label": a.seat, "model": a.model, "family": a.family}
-            for a in used
+            (a.seat, a.model): {"role": a.role, "label": a.seat, "model": a.model, "family": a.family} for a in used
         }
         return _RUN.validate_python(
             {

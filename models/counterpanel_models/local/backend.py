@@ -27,9 +27,7 @@ def inspect_model(model: Model, system: str, prompt: str) -> Inspection:
     finally:
         worker.stop()
     if answer.pop("type") == "failed":
-        raise InputError(
-            f"{model.name} cannot be used: {answer['error']}. Download it again or pick another."
-        )
+        raise InputError(f"{model.name} cannot be used: {answer['error']}. Download it again or pick another.")
     return Inspection(**answer)
 
 

@@ -67,10 +67,6 @@ class WorkerProcess:
 
     def _cause_of_death(self) -> str:
         code = self._process.returncode
-        how = (
-            f"exited with code {code}"
-            if code >= 0
-            else f"was stopped by a signal ({signal.strsignal(-code)})"
-        )
+        how = f"exited with code {code}" if code >= 0 else f"was stopped by a signal ({signal.strsignal(-code)})"
         said = b"".join(self._last_words).decode(errors="replace").strip()[:200]
         return f"the model's process {how}" + (f": {said}" if said else "")

@@ -53,11 +53,7 @@ class ChatTemplate:
             self._takes_system = _SYSTEM_PROBE in self._render(system=_SYSTEM_PROBE, user=_USER_PROBE)
         except Exception:
             self._takes_system = False
-        if (
-            self.thought
-            and self.thought.closer in alone.partition(_USER_PROBE)[0]
-            and not self.thought.always
-        ):
+        if self.thought and self.thought.closer in alone.partition(_USER_PROBE)[0] and not self.thought.always:
             # The default system message teaches the model to think, and ours would displace it.
             self._takes_system = False
         return _USER_PROBE in alone

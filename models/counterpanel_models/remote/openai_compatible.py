@@ -88,9 +88,7 @@ def _connect(provider: Provider) -> "OpenAI":
     import openai
 
     # Left alone, the SDK sends the environment's OpenAI credentials to whichever server it talks to.
-    ambient = [
-        line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
-    ]
+    ambient = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")]
     withheld: dict[str, Any] = dict.fromkeys(
         [
             "OpenAI-Organization",

@@ -23,9 +23,7 @@ class Provider:
     def __post_init__(self) -> None:
         # One letter would read as a Windows drive.
         if not re.fullmatch(r"\w[\w.-]+", self.name):
-            raise InputError(
-                f"{self.name!r} cannot name a provider. Use two or more letters, digits or dashes."
-            )
+            raise InputError(f"{self.name!r} cannot name a provider. Use two or more letters, digits or dashes.")
         if self.kind not in KINDS:
             raise InputError(f"{self.kind!r} is not a kind of provider. Use {', '.join(KINDS)}.")
         if not _is_web_address(self.url):
@@ -58,11 +56,6 @@ def served_model(asked: Model, name: str) -> Model:
 def _is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return (
-            parts.scheme in ("http", "https")
-            and bool(parts.hostname)
-            and parts.port != 0
-            and not parts.password
-        )
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and not parts.password
     except ValueError:
         return False

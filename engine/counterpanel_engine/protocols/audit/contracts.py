@@ -10,9 +10,7 @@ from counterpanel_engine.forms.leaves import Block, Line
 
 
 class Worked(Contract):
-    working: Annotated[str, Block("WORKING", "\n", "\n", tokens=300, before="Answer:")] = Field(
-        title="Working"
-    )
+    working: Annotated[str, Block("WORKING", "\n", "\n", tokens=300, before="Answer:")] = Field(title="Working")
     answer: Annotated[str, Line("VALUE", tokens=10, may_restate=True)] = Field(title="Answer")
 
 
@@ -26,6 +24,4 @@ def solution_form() -> Form[Worked]:
 
 def program_form() -> Form[Computed]:
     form = Form.of(Computed)
-    return replace(
-        form, group=form.group.having(program=replace(form.group["program"], tokens=250)), exact=True
-    )
+    return replace(form, group=form.group.having(program=replace(form.group["program"], tokens=250)), exact=True)

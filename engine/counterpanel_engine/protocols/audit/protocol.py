@@ -82,9 +82,7 @@ def run(request: AuditRequest, hearing: Hearing) -> Ending[AuditResult]:
     drafter_known = not drafted or drafted[0].author.family is not None
     warnings = [] if drafter_known and independence(authors) == "families" else ["perplexity"]
     if warnings:
-        hearing.warn(
-            "perplexity", "No check is known to come from a second model family, so they may share errors."
-        )
+        hearing.warn("perplexity", "No check is known to come from a second model family, so they may share errors.")
     result = AuditResult(
         answer=decision.answer,
         reason=decision.reason,
@@ -107,6 +105,4 @@ def _answer_is_a_number(written: contracts.Worked) -> None:
 def _solution(outcome: Outcome[contracts.Worked]) -> Solution | None:
     if (written := outcome.value) is None:
         return None
-    return Solution(
-        answer=final_value(written.answer) or "", working=written.working, model=outcome.author.name
-    )
+    return Solution(answer=final_value(written.answer) or "", working=written.working, model=outcome.author.name)

@@ -29,7 +29,7 @@ _MOST_QUOTABLE_SENTENCES = 200
 # A condition that says nothing is shown as missing; it does not cost the reply.
 _Loose = Annotated[str, Line("PHRASE", tokens=24, checked=False)]
 _OwnWords = Annotated[Phrase, When("position", ANOTHER)]
-_LOOK_AT, _WOULD_SINK = "Data or test to look at", "Result there that would prove it false"
+_LOOK_AT, _WOULD_SINK = "Data or test to look at", "The claim is false if that shows"
 
 
 class KeyClaim(Contract):
@@ -49,12 +49,8 @@ class FirstAnswer(Contract):
 class WrittenAttack(Contract):
     quote: str = Field(title="Their claim")
     argument: Sentence = Field(title="Why it does not hold")
-    kind: AttackKind = Field(
-        title="Flaw (wrong fact, weak evidence, leap, missing alternative, hidden assumption)"
-    )
-    check: Literal["none", "quote", "program"] = Field(
-        title="Proof (none, a quote from the question, a program)"
-    )
+    kind: AttackKind = Field(title="Flaw (wrong fact, weak evidence, leap, missing alternative, hidden assumption)")
+    check: Literal["none", "quote", "program"] = Field(title="Proof (none, a quote from the question, a program)")
     material: Annotated[str, When("check", "quote")] = Field(default="", title="Quote from the question")
     program: Annotated[Program, When("check", "program")] = Field(default="", title="Short Python program")
     expected: Annotated[str, Line("PHRASE", tokens=8, checked=False), When("check", "program")] = Field(
@@ -64,12 +60,14 @@ class WrittenAttack(Contract):
 
 class CrossCritique(Contract):
     attacks: list[WrittenAttack] = Field(title="Attacks")
-    agreements: Annotated[list[Restatement], UpTo(1)] = Field(title="Real agreements, or none")
+    agreements: Annotated[list[Restatement], UpTo(1)] = Field(title="Do I really agree with any of their claims?")
 
 
 class Reaction(Contract):
     reason: Sentence = Field(title="My reply")
-    stance: Stance = Field(title="Concede or defend")
+    stance: Annotated[Stance, Choice({"concede": "Yes, I concede", "defend": "No, I defend my claim"})] = Field(
+        title="So is the attack right?"
+    )
 
 
 class _Placed(Contract):
@@ -85,7 +83,7 @@ class _Doubts(Contract):
     responses: list[Reaction] = Field(default=[], title="Attacks on me")
     doubt: Sentence = Field(title="What I still doubt")
     look_at: _Loose = Field(title=_LOOK_AT)
-    would_sink: _Loose = Field(title="Result there that would prove my answer false")
+    would_sink: _Loose = Field(title="My answer is wrong if that shows")
 
 
 # Pydantic lays out the fields of the last base first.
@@ -115,9 +113,7 @@ class OpenPoint(Contract):
     issue: Sentence = Field(title="Point in dispute")
     sides: Restatement = Field(title="Who holds what, on which evidence")
     status: Literal["settled", "unresolved"] = Field(title="Settled or unresolved")
-    ruling: Annotated[Restatement, When("status", "settled")] = Field(
-        default="", title="Who is right, and why"
-    )
+    ruling: Annotated[Restatement, When("status", "settled")] = Field(default="", title="Who is right, and why")
     would_settle: Annotated[Restatement, When("status", "unresolved")] = Field(
         default="", title="Evidence that would settle it"
     )
@@ -125,12 +121,14 @@ class OpenPoint(Contract):
 
 class Weighing(Contract):
     reason: Restatement = Field(title="My assessment of this attack")
-    standing: Standing = Field(title="Attack accepted or rejected")
+    standing: Annotated[Standing, Choice({"accepted": "Yes", "rejected": "No"})] = Field(
+        title="So is the attack right?"
+    )
 
 
 class _Findings(Contract):
-    agreements: Annotated[list[SharedPoint], UpTo(2)] = Field(title="Agreements")
-    disagreements: Annotated[list[OpenPoint], UpTo(2)] = Field(title="Live disagreements")
+    agreements: Annotated[list[SharedPoint], UpTo(2)] = Field(title="Do they agree on any point?")
+    disagreements: Annotated[list[OpenPoint], UpTo(2)] = Field(title="Do they still disagree on any point?")
     critiques: list[Weighing] = Field(default=[], title="Attacks")
     minority_view: Restatement = Field(default="", title="The minority view")
     would_reverse: Annotated[list[Restatement], UpTo(2)] = Field(

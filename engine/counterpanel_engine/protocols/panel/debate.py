@@ -99,9 +99,7 @@ class Debate:
         for panelist, outcome in zip(agreeable, self._ask(DISPUTE, asks), strict=True):
             self._record_critique(panelist, outcome)
             if panelist.critique and not panelist.critique.attacks:
-                self._hearing.warn(
-                    "no-dispute", f"{panelist.seat.label} disputed nothing, even when asked again."
-                )
+                self._hearing.warn("no-dispute", f"{panelist.seat.label} disputed nothing, even when asked again.")
 
     def state_final_positions(self) -> None:
         faced = [self._attacks_on(each) for each in self.panelists]
@@ -122,9 +120,7 @@ class Debate:
         doubtful = []
         for each in self.panelists:
             if each.final and each.final.position != each.blind.position:
-                conceded = next(
-                    (r.attack.argument for r in each.final.responses if r.stance == "concede"), None
-                )
+                conceded = next((r.attack.argument for r in each.final.responses if r.stance == "concede"), None)
                 each.change = Change(
                     panelist=each.letter,
                     before=each.blind.position,
@@ -137,9 +133,7 @@ class Debate:
         asks = [
             Ask(
                 each.seat,
-                prompts.render(
-                    "panel/reversal", own=each.blind, change=change, attacks=self._attacks_on(each)
-                ),
+                prompts.render("panel/reversal", own=each.blind, change=change, attacks=self._attacks_on(each)),
                 contracts.grounds_form(self._attacks_on(each), self.positions),
                 follow_up=True,
             )
@@ -175,9 +169,7 @@ class Debate:
     def _critique_ask(self, panelist: Panelist, *, insist: bool) -> Ask[contracts.CrossCritique]:
         others = self._hearing.shuffled(self._others(panelist), panelist.seat)
         positions = self.positions if self._request.quick else None
-        task = prompts.render(
-            "panel/critique", own=panelist.blind, others=others, insist=insist, positions=positions
-        )
+        task = prompts.render("panel/critique", own=panelist.blind, others=others, insist=insist, positions=positions)
         claims = [claim.text for answer in others for claim in answer.claims]
         return Ask(panelist.seat, task, contracts.critique_form(claims, self._request.question, positions))
 
@@ -187,9 +179,7 @@ class Debate:
         attacks = [
             Attack(
                 by=panelist.letter,
-                targets=[
-                    o.panelist for o in self._others(panelist) if attack.quote in (c.text for c in o.claims)
-                ],
+                targets=[o.panelist for o in self._others(panelist) if attack.quote in (c.text for c in o.claims)],
                 quote=attack.quote,
                 kind=attack.kind,
                 argument=attack.argument,

@@ -76,9 +76,7 @@ def run(request: PanelRequest, hearing: Hearing) -> Ending[PanelResult]:
         unanimous=positions.is_unanimous(final_tally),
     )
     _synthesise(hearing, hearing.outsider(facilitator, debate.authors), debate, result)
-    return Ending(
-        result, blind_authors, failure=None if result.conclusion else "There was no usable synthesis."
-    )
+    return Ending(result, blind_authors, failure=None if result.conclusion else "There was no usable synthesis.")
 
 
 def _synthesise(hearing: Hearing, seat: Seat, debate: Debate, result: PanelResult) -> None:

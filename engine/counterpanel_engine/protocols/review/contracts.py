@@ -1,7 +1,7 @@
 """What each seat of a review must write."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -23,7 +23,7 @@ from counterpanel_engine.protocols.review.result import Decision, Ruling, Verdic
 
 class Hire(Contract):
     name: Annotated[str, Line("NAME", tokens=6)] = Field(title="Job title")
-    focus: Sentence = Field(title="The question this expert will answer")
+    focus: Sentence = Field(title="Their question, in under 15 words")
 
 
 class Hiring(Contract):
@@ -31,27 +31,25 @@ class Hiring(Contract):
 
 
 class BlindReport(Contract):
-    arguments: list[Sentence] = Field(title="Three reasons for my advice", min_length=3, max_length=3)
-    risks: list[Sentence] = Field(title="Two risks or unchecked assumptions", min_length=2, max_length=2)
-    warning: Sentence = Field(title="Where my advice could be wrong")
-    conclusion: Phrase = Field(title="My advice")
+    # Without a line of thought to support, a small model writes one argument for each option.
+    reading: Restatement = Field(title="The fact that matters most here, and what it calls for")
+    arguments: list[Sentence] = Field(title="Three more reasons to do that", min_length=3, max_length=3)
+    risks: list[Sentence] = Field(title="Two risks or unchecked assumptions in doing it", min_length=2, max_length=2)
+    warning: Sentence = Field(title="One sign that would show me to be wrong")
+    conclusion: Phrase = Field(title="So my advice is")
     confidence: Confidence = Field(title=CONFIDENCE)
 
 
 class Challenge(Contract):
-    oppositions: list[Sentence] = Field(
-        title="Three arguments against the reports", min_length=3, max_length=3
-    )
-    overestimated: list[Sentence] = Field(title="Two things they overestimate", min_length=2, max_length=2)
-    underestimated: list[Sentence] = Field(title="One thing they underestimate", min_length=1, max_length=1)
-    contradictions: Annotated[list[Sentence], UpTo(2)] = Field(
-        title="Contradictions between the reports, or none"
-    )
+    oppositions: list[Sentence] = Field(title="Three reasons why this advice could fail", min_length=3, max_length=3)
+    overestimated: list[Sentence] = Field(title="Two things that the experts overestimate", min_length=2, max_length=2)
+    underestimated: list[Sentence] = Field(title="One thing that they underestimate", min_length=1, max_length=1)
+    contradictions: Annotated[list[Sentence], UpTo(2)] = Field(title="Does one report contradict another?")
     blind_spots: Annotated[list[Sentence], UpTo(2)] = Field(
-        title="Facts that are needed and that nobody has given", min_length=1
+        title="Questions that nobody has asked, about facts that are missing", min_length=1
     )
     blockers: Annotated[list[Sentence], UpTo(2)] = Field(
-        title="Flaws that make it unsafe to act at all, or none"
+        title="Is there a flaw so grave that the person must not act until it is fixed?"
     )
     decision: Decision = Field(title="Signal (proceed, proceed with caution, or block)")
     confidence: Confidence = Field(title=CONFIDENCE)
@@ -64,26 +62,26 @@ class Challenge(Contract):
 
 
 class ConclusionRuling(Contract):
-    challenge: Restatement = Field(title="Strongest challenge to it")
+    challenge: str = Field(title="Strongest challenge to it")
     ruling: Ruling = Field(title="Ruling (retain, needs more evidence, or overturn)")
 
 
 class BlockerAnswer(Contract):
-    answer: Sentence = Field(title="How to deal with it")
+    answer: Restatement = Field(title="How to deal with it")
 
 
 class Step(Contract):
-    entry: Restatement = Field(title="Start when")
-    action: Restatement = Field(title="Action")
-    exit: Restatement = Field(title="Measurable result that ends this step")
+    action: Restatement = Field(title="What to do")
+    entry: Restatement = Field(title="What must be true before starting it")
+    exit: Restatement = Field(title="The measurable target that ends it")
 
 
 class Ruled(Contract):
     rulings: list[ConclusionRuling] = Field(title="Rulings")
     blocker_answers: list[BlockerAnswer] = Field(default=[], title="Blockers")
-    questions: Annotated[list[Sentence], UpTo(3)] = Field(title="Questions to settle first", min_length=1)
+    questions: Annotated[list[Restatement], UpTo(2)] = Field(title="Questions to settle first", min_length=1)
     plan: list[Step] = Field(title="Plan")
-    hard_stop: Sentence = Field(title="Hard stop, the limit at which to give up")
+    hard_stop: Restatement = Field(title="Hard stop, the condition under which to give up for good")
     risks: Annotated[list[Restatement], UpTo(2)] = Field(title="Remaining risks", min_length=1)
     recommendation: Restatement = Field(title="Recommendation")
     verdict: Verdict = Field(title="Verdict (GO if safe to act on, HOLD if something must be settled first)")
@@ -119,13 +117,12 @@ def challenge_form() -> Form[Challenge]:
     return Form(Challenge, group.narrowed_to(unblocked, group.having(blockers=group["blockers"].at_least(1))))
 
 
-def judgment_form(conclusions: Sequence[str], blockers: Sequence[str]) -> Form[Ruled]:
-    rulings = [layout(ConclusionRuling).about(f"Conclusion: {conclusion}") for conclusion in conclusions]
+def judgment_form(conclusions: Sequence[str], challenges: Sequence[str], blockers: Sequence[str]) -> Form[Ruled]:
+    ruling = layout(ConclusionRuling).having(challenge=Choice.of(challenges, open_to_remote=True))
+    rulings = [ruling.about(f"Conclusion: {conclusion}") for conclusion in conclusions]
     group = layout(Ruled).having(
         rulings=Listing.exactly(rulings),
-        blocker_answers=Listing.exactly(
-            [layout(BlockerAnswer).about(f"Blocker: {each}") for each in blockers]
-        ),
+        blocker_answers=Listing.exactly([layout(BlockerAnswer).about(f"Blocker: {each}") for each in blockers]),
         plan=Listing.exactly([layout(Step).about(branch) for branch in PLAN_BRANCHES.values()]),
     )
     if not blockers:

@@ -41,9 +41,7 @@ def apply_gate(
         if reports < FEWEST_TO_CHALLENGE:
             return gate("HOLD", "too-few-reports", f"Only {reports} of {planned} reports were usable.")
         if 2 * len(reviews) < reviewers_total:
-            return gate(
-                "HOLD", "too-few-reviews", f"Only {len(reviews)} of {reviewers_total} reviews were usable."
-            )
+            return gate("HOLD", "too-few-reviews", f"Only {len(reviews)} of {reviewers_total} reviews were usable.")
         if len({index for review in reviews for index in review.reviewed}) < reports:
             return gate("HOLD", "report-unread", "A report was read by no reviewer.")
     if judgment and judgment.verdict == "GO":
@@ -51,20 +49,14 @@ def apply_gate(
     if judgment:
         return gate("HOLD", "judge", "The judge's verdict stands: something must be settled first.")
     if reviews and not blocked and not blockers and not any(map(_leaned_to_hold, rejected_judgments)):
-        reason = (
-            "There was no usable judgment. This rests on the reviewers' signals alone: none of them blocked."
-        )
+        reason = "There was no usable judgment. This rests on the reviewers' signals alone: none of them blocked."
         return gate("GO", "reviewer-signals", reason)
-    return gate(
-        "HOLD", "no-judgment", "There was no usable judgment, and the rest of the record cannot carry a GO."
-    )
+    return gate("HOLD", "no-judgment", "There was no usable judgment, and the rest of the record cannot carry a GO.")
 
 
 def _leaned_to_hold(reply: RejectedReply) -> bool:
     if reply.data is not None:
-        return reply.data["verdict"] == "HOLD" or all(
-            each["ruling"] == "overturn" for each in reply.data["rulings"]
-        )
+        return reply.data["verdict"] == "HOLD" or all(each["ruling"] == "overturn" for each in reply.data["rulings"])
     # Too broken to read, so go by its words. Headings list every choice in brackets.
     said = re.sub(r"\([^()\n]*\):", ":", reply.text)
     rulings = set(re.findall(r"\b(retain|needs.more.evidence|overturn)", said.lower()))

@@ -61,7 +61,7 @@ def rounds(request: ReviewRequest, models: Sequence[Model]) -> list[Round]:
     )
     sentence = "x" * 100
     judgment = contracts.judgment_form(
-        request.options[:count] or [sentence] * count, [sentence] * len(challengers)
+        request.options[:count] or [sentence] * count, [sentence], [sentence] * len(challengers)
     )
     planned = [
         Round(HIRE, [bench.coordinator], 0, contracts.hiring_form(count).group.tokens),
@@ -72,9 +72,7 @@ def rounds(request: ReviewRequest, models: Sequence[Model]) -> list[Round]:
     return [each for each in planned if each.seats]
 
 
-def run(
-    request: ReviewRequest, hearing: Hearing, edit: EditSpecialists | None = None
-) -> Ending[ReviewResult]:
+def run(request: ReviewRequest, hearing: Hearing, edit: EditSpecialists | None = None) -> Ending[ReviewResult]:
     bench = _bench(request, hearing.models)
     specialists = _hire(hearing, bench.coordinator, request.specialists, edit)
     reports, authors = _report_blind(hearing, bench.specialists, specialists, request.options)
@@ -86,13 +84,9 @@ def run(
         readings += [(seat, list(range(len(reports)))) for seat in bench.skeptic]
     unchallenged = len(reports) < FEWEST_TO_CHALLENGE
     if unchallenged:
-        hearing.warn(
-            "unchallenged", "With fewer than three reports there is no challenge, so nobody tested them."
-        )
+        hearing.warn("unchallenged", "With fewer than three reports there is no challenge, so nobody tested them.")
     reviews, challengers = _challenge(hearing, readings, reports, authors)
-    judged = _judge(
-        hearing, hearing.outsider(bench.judge, authors + challengers), reports, reviews, blind_tally
-    )
+    judged = _judge(hearing, hearing.outsider(bench.judge, authors + challengers), reports, reviews, blind_tally)
     judgment = _judgment(judged, reports, reviews, blind_tally)
     gate = apply_gate(
         planned=request.specialists,
@@ -119,9 +113,7 @@ def _hire(hearing: Hearing, seat: Seat, count: int, edit: EditSpecialists | None
     if hiring:
         specialists = [Specialist(**hire.model_dump()) for hire in hiring.specialists]
     else:
-        hearing.warn(
-            "general-specialists", "No specialists were named for this question, so general ones sat."
-        )
+        hearing.warn("general-specialists", "No specialists were named for this question, so general ones sat.")
         specialists = [Specialist(**each) for each in load("specialists")["specialist"][:count]]
     if edit:
         specialists = list(edit(specialists))
@@ -176,9 +168,7 @@ def _challenge(
         if outcome.value:
             written = outcome.value.model_dump()
             reviews.append(
-                Review(
-                    role=seat.role, seat=seat.label, model=outcome.author.name, reviewed=indices, **written
-                )
+                Review(role=seat.role, seat=seat.label, model=outcome.author.name, reviewed=indices, **written)
             )
             challengers.append(outcome.author)
     return reviews, challengers
@@ -192,7 +182,10 @@ def _judge(
         reports=hearing.shuffled(reports, seat),
         reviews=hearing.shuffled(reviews, seat, "reviews"),
     )
-    form = contracts.judgment_form([count.position for count in conclusions], distinct_blockers(reviews))
+    blockers = distinct_blockers(reviews)
+    challenges = [each for review in reviews for each in review.oppositions + review.blockers]
+    own_risks = [risk for report in reports for risk in report.risks]
+    form = contracts.judgment_form([count.position for count in conclusions], challenges or own_risks, blockers)
     return hearing.ask(JUDGMENT, Ask(seat, task, form))
 
 

@@ -9,9 +9,7 @@ from counterpanel_engine.positions import Count
 Decision = Literal["proceed", "proceed_with_caution", "block"]
 Ruling = Literal["retain", "needs_more_evidence", "overturn"]
 Verdict = Literal["GO", "HOLD"]
-GateRule = Literal[
-    "too-few-reports", "too-few-reviews", "report-unread", "judge", "reviewer-signals", "no-judgment"
-]
+GateRule = Literal["too-few-reports", "too-few-reviews", "report-unread", "judge", "reviewer-signals", "no-judgment"]
 
 
 class Specialist(BaseModel):
@@ -24,6 +22,8 @@ class Report(BaseModel):
     specialist: Specialist
     method: str
     model: str
+    reading: str
+    """The fact that it found to matter most."""
     arguments: list[str]
     risks: list[str]
     warning: str

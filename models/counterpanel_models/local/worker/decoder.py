@@ -30,8 +30,7 @@ class Decoder:
 
     def run(self, calls: Sequence[Call], emit: Emit) -> None:
         writers = [
-            Generation(call, self._vocabulary, self._limit, partial(emit, index))
-            for index, call in enumerate(calls)
+            Generation(call, self._vocabulary, self._limit, partial(emit, index)) for index, call in enumerate(calls)
         ]
         first = calls[0]
         brief = self._vocabulary.render(first.system, first.prompt[: first.shared_chars])
@@ -44,23 +43,15 @@ class Decoder:
             return
         # Each seat decodes at least one token of its own, to get logits.
         shared = common_length(*(writer.tokens[:-1] for writer in writers))
-        largest = sorted((writer.capacity - shared for writer in writers), reverse=True)[
-            : len(SEAT_SEQUENCES)
-        ]
-        context = self._cache.prepare(
-            writers[0].tokens[:shared], run_length, min(self._limit, shared + sum(largest))
-        )
+        largest = sorted((writer.capacity - shared for writer in writers), reverse=True)[: len(SEAT_SEQUENCES)]
+        context = self._cache.prepare(writers[0].tokens[:shared], run_length, min(self._limit, shared + sum(largest)))
         waiting = deque(writers)
         active: dict[int, Writer] = {}
         decoded: dict[int, int] = {}
         while waiting or active:
             for sequence in SEAT_SEQUENCES:
                 reserved = shared + sum(writer.capacity - shared for writer in active.values())
-                if (
-                    sequence not in active
-                    and waiting
-                    and reserved + waiting[0].capacity - shared <= context.cells
-                ):
+                if sequence not in active and waiting and reserved + waiting[0].capacity - shared <= context.cells:
                     self._cache.share_with(context, sequence)
                     active[sequence], decoded[sequence] = waiting.popleft(), shared
             self._step(context, active, decoded)

@@ -32,9 +32,7 @@ class _TextStream:
 
 
 class Generation:
-    def __init__(
-        self, call: Call, vocabulary: Vocabulary, context: int, emit: Callable[[Delta | Reply], None]
-    ) -> None:
+    def __init__(self, call: Call, vocabulary: Vocabulary, context: int, emit: Callable[[Delta | Reply], None]) -> None:
         self._call, self._vocabulary, self._emit = call, vocabulary, emit
         self._started = time.monotonic()
         self._sampler = Sampler(call.seed)
@@ -52,9 +50,7 @@ class Generation:
         self._undecided: ThoughtStyle | None = None
         self._thinking: ThoughtStyle | None = None
         if self._prompt_length >= context:
-            self._finish(
-                "error", f"its prompt has {self._prompt_length} tokens and the model holds {context}"
-            )
+            self._finish("error", f"its prompt has {self._prompt_length} tokens and the model holds {context}")
             return
         if style is None:
             self._write_forced()
@@ -141,7 +137,7 @@ class Generation:
     def _finish_if_over(self) -> None:
         if self._matcher.is_error():
             self._finish("error", f"its grammar failed: {self._matcher.get_error().splitlines()[0][:200]}")
-        elif self._matcher.is_stopped():
+        elif self._matcher.is_accepting():
             self._finish("stop")
         elif len(self.tokens) >= self.capacity:
             self._finish("length")

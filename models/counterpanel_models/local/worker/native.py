@@ -44,9 +44,7 @@ class NativeModel:
             raise NativeError("llama.cpp could not load it")
         self.pointer, self.vocab = pointer, vocab
         self.vocabulary_size: int = llama.llama_vocab_n_tokens(vocab)
-        self.template_source: str = (llama.llama_model_chat_template(pointer, None) or b"").decode(
-            errors="replace"
-        )
+        self.template_source: str = (llama.llama_model_chat_template(pointer, None) or b"").decode(errors="replace")
 
 
 class Span(NamedTuple):
@@ -70,6 +68,9 @@ class NativeContext:
         parameters.kv_unified = True
         # A rolling window would drop cells that the shared prefix still needs.
         parameters.swa_full = True
+        if not llama.llama_supports_gpu_offload():
+            # On a CPU it reads a little faster but writes much slower, and a run mostly writes.
+            parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
         pointer = llama.llama_init_from_model(model.pointer, parameters)
         memory = llama.llama_get_memory(pointer) if pointer else None
         if not pointer or not memory:
@@ -94,9 +95,7 @@ class NativeContext:
         if code := llama.llama_decode(self._pointer, batch):
             raise NativeError(f"llama.cpp could not decode, code {code}")
         return {
-            sequence: np.ctypeslib.as_array(
-                llama.llama_get_logits_ith(self._pointer, row), (self._width,)
-            ).copy()
+            sequence: np.ctypeslib.as_array(llama.llama_get_logits_ith(self._pointer, row), (self._width,)).copy()
             for sequence, row in rows.items()
         }
 
@@ -109,7 +108,9 @@ class NativeContext:
         return bool(llama.llama_memory_seq_rm(self._memory, sequence, length or -1, -1))
 
     def save(self, sequence: int) -> "ctypes.Array[ctypes.c_uint8]":
-        state = (ctypes.c_uint8 * llama.llama_state_seq_get_size(self._pointer, sequence))()
+        state: ctypes.Array[ctypes.c_uint8] = (
+            ctypes.c_uint8 * llama.llama_state_seq_get_size(self._pointer, sequence)
+        )()
         llama.llama_state_seq_get_data(self._pointer, state, len(state), sequence)
         return state
 

@@ -110,8 +110,8 @@ class ProseGuide:
         copied = 1.0
         earlier = source.tokens[max(0, position - _LOOKBACK) : position]
         for theirs, ours in zip(reversed(earlier), reversed(self._own.tokens), strict=False):
-            if theirs == ours == _LINE_START:
-                return copied - _FREE_OPENING_WORDS
+            if ours == _LINE_START:
+                return copied - (_FREE_OPENING_WORDS if theirs == ours else _FREE_OWN_WORDS)
             if theirs != ours or ours < 0:
                 break
             copied += _words(self._vocabulary.piece(ours))

@@ -11,9 +11,7 @@ from llguidance.llamacpp import lltokenizer_from_vocab
 from counterpanel_models.local.template import ChatTemplate
 from counterpanel_models.local.worker.native import NativeModel
 
-_SPECIAL = (
-    llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
-)
+_SPECIAL = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
 _ZERO_WIDTH_SPACE = "\u200b"
 
 

@@ -1,0 +1,1 @@
+"""The window. Models, files and the store are only ever touched from a Task."""

@@ -1,0 +1,62 @@
+"""Runs work off the GUI thread, and delivers what it says on it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from counterpanel_models.errors import CounterpanelError
+
+_STOP_SECONDS = 10
+
+
+class Task(QObject):
+    """Starting it again drops the result of the work before."""
+
+    succeeded = Signal(object)
+    failed = Signal(str)
+    _ended = Signal(object, object, str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._current: threading.Thread | None = None
+        self._threads: list[threading.Thread] = []
+        self._ended.connect(self._deliver)
+
+    @property
+    def busy(self) -> bool:
+        return self._current is not None
+
+    def start(self, work: Callable[[], Any]) -> None:
+        self._current = threading.Thread(target=self._work, args=(work,), daemon=True)
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), self._current]
+        self._current.start()
+
+    def abandon(self) -> None:
+        self._current = None
+
+    def wait(self) -> None:
+        for thread in self._threads:
+            thread.join(_STOP_SECONDS)
+
+    def _work(self, work: Callable[[], Any]) -> None:
+        value, problem = None, ""
+        try:
+            value = work()
+        except CounterpanelError as error:
+            problem = str(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("A task failed")
+            problem = f"Something unexpected went wrong ({error!r}). Try again."
+        self._ended.emit(threading.current_thread(), value, problem)
+
+    def _deliver(self, thread: threading.Thread, value: object, problem: str) -> None:
+        if thread is not self._current:
+            return
+        self._current = None
+        if problem:
+            self.failed.emit(problem)
+        else:
+            self.succeeded.emit(value)

@@ -1,0 +1,208 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+import counterpanel
+from counterpanel.cli.main import main
+from counterpanel_models.port import Reply
+
+REMOTE = ["-m", "lab:qwen3", "-m", "lab:gemma-4"]
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        code = main(list(map(str, arguments)))
+        return (code, *capsys.readouterr())
+
+    return run
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict", "code", "keys"),
+    [
+        ("review", "GO", 0, {"reports", "reviews", "judgment", "gate"}),
+        ("panel", None, 0, {"agreements", "disagreements", "conclusion", "rounds"}),
+        ("audit", "revised", 3, {"answer", "draft", "resolve", "probe", "counterexample", "audit_line"}),
+    ],
+)
+def test_json_is_printed_stored_and_shown_again(cli, server, kind, verdict, code, keys):
+    exit_code, out, err = cli(kind, "--example", *REMOTE, "--yes", "--json")
+    run = json.loads(out)
+    assert (exit_code, run["kind"], run["status"], run["verdict"]) == (code, kind, "completed", verdict)
+    assert (run["independence"], run["calls"]) == ("families", len(server.requests))
+    assert {(seat["model"], seat["family"]) for seat in run["seats"]} == {
+        ("lab:qwen3", "qwen"),
+        ("lab:gemma-4", "gemma"),
+    }
+    assert keys <= set(run["result"])
+    assert "%|" in err
+    assert cli("runs", "show", run["id"], "--json")[:2] == (0, out)
+    assert [(row["id"], row["kind"]) for row in json.loads(cli("runs", "list", "--json")[1])] == [(run["id"], kind)]
+    assert run["limits"][0] in cli("runs", "show", run["id"])[1]
+    assert server.author.asked[0].prompt.splitlines()[-1] in cli("runs", "show", run["id"], "--attempts")[1]
+
+
+def test_hold_comes_first_and_does_not_pass(cli, server):
+    server.author.script = lambda asked: asked.reply.update(verdict="HOLD", hard_stop="Stop \x1b[2J at <b>once</b>.")
+    code, out, _ = cli("review", "--example", *REMOTE, "--yes")
+    assert (code, out.splitlines()[0]) == (3, "Decision review: HOLD")
+    assert "untested agreement" in out
+    assert "<b>once</b>" in out
+    assert "\x1b" not in out
+
+
+def test_the_audit_line_ends_an_audit(cli, server):
+    code, out, _ = cli("audit", "Six times seven?", "--draft", "42", *REMOTE, "--yes")
+    line = "[audit; falsification=recompute; re-solve=agree; probe=agree; resolution=confirmed; warnings=none]"
+    assert (code, out.splitlines()[-1]) == (0, line)
+
+
+@pytest.mark.parametrize(("flags", "code"), [([], 2), (["--dry-run"], 0), (["--dry-run", "--yes"], 0)])
+def test_nothing_is_called_or_fetched_without_a_go_ahead(cli, server, home, flags, code):
+    exit_code, out, _ = cli("review", "--example", *REMOTE, "--starter", "--preset", "complex", *flags)
+    assert (exit_code, server.requests, (home / "models").exists()) == (code, [], False)
+    assert all(part in out for part in ("12 calls", server.url, "tokens", "0.7 GB"))
+
+
+def test_a_declined_plan(cli, server, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", Terminal("n\n"))
+    assert (cli("panel", "--example", *REMOTE)[0], server.requests) == (130, [])
+
+
+def test_specialists_can_be_edited_at_a_terminal(cli, server, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", Terminal("y\n2\nBeekeeper\n\n\n"))
+    run = json.loads(cli("review", "--example", *REMOTE, "--json")[1])
+    assert run["result"]["reports"][1]["specialist"]["name"] == "Beekeeper"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_comes_from_standard_input_and_files(cli, server, monkeypatch, tmp_path, encoding):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Café bill?\r\n".encode(encoding))))
+    (tmp_path / "draft.txt").write_bytes("Hmm.\r\nAnswer: £42\r\n".encode(encoding))
+    run = json.loads(cli("audit", "-", "--draft-file", tmp_path / "draft.txt", *REMOTE, "--yes", "--json")[1])
+    assert (run["question"], run["result"]["answer"]) == ("Café bill?", "£42")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["review", " ", "--starter"], "question is empty"),
+        (["review", "--starter"], "no question"),
+        (["review", "Well?"], "No model is installed"),
+        (["review", "Well?", "-m", "gone.gguf"], "gone.gguf does not exist"),
+        (["review", "Well?", "-m", __file__], "not a GGUF file"),
+        (["review", "Well?", "-m", "nobody:model"], "no provider named 'nobody'"),
+        (["review", "Well?", "--specialists", "9"], "2 to 8"),
+        (["review", "Well?", "--option", "Go", "--option", "go."], "options are the same"),
+        (["review", "Well? \udcff"], "not text"),
+        (["panel", "Well?", "--panelists", "1"], "2 to 4"),
+        (["panel", "Well?", "--starter", "--offline"], "not downloaded"),
+        (["panel", "Well?", *REMOTE, "--offline"], "offline"),
+        (["audit", "Well?", "--draft-file", "gone.txt"], "gone.txt cannot be read"),
+        (["runs", "show", "abc"], "no run"),
+        (["providers", "add", "lab", "--kind", "openai-compatible"], "already"),
+        (["providers", "add", "other", "--kind", "openai-compatible"], "needs a URL"),
+        (["reveiw"], "invalid choice"),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_the_cause(cli, server, arguments, cause):
+    code, out, err = cli(*arguments)
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_question_too_long_for_a_real_model(cli, small_gguf):
+    code, _, err = cli("review", "Should I go? " * 2000, "-m", small_gguf, "--yes")
+    assert (code, len(err.splitlines())) == (2, 1)
+    assert "too long for SmolLM2-135M" in err
+
+
+def test_a_model_that_llama_cpp_cannot_load(cli, small_gguf, tmp_path):
+    (tmp_path / "odd.gguf").write_bytes(small_gguf.read_bytes().replace(b"llama", b"lxama", 1))
+    code, _, err = cli("audit", "--example", "-m", tmp_path / "odd.gguf", "--yes")
+    assert (code, "odd cannot be used" in err, "lxama" in err) == (2, True, True)
+
+
+def test_a_model_with_no_template_gets_a_warning(cli, small_gguf, tmp_path):
+    (tmp_path / "bare.gguf").write_bytes(small_gguf.read_bytes().replace(b"chat_template", b"xxxx_template", 1))
+    plan = json.loads(cli("audit", "--example", "-m", tmp_path / "bare.gguf", "--dry-run", "--json")[1])
+    assert [warning["code"] for warning in plan["warnings"]] == ["no-chat-template", "small-model"]
+
+
+@pytest.mark.parametrize("canned", [(400, {"error": {"message": "no such model"}}), (200, {"error": "no such model"})])
+def test_a_failing_server_fails_the_run_in_words(cli, server, canned):
+    server.canned = canned
+    code, out, err = cli("audit", "--example", *REMOTE, "--yes", "--json")
+    assert (code, json.loads(out)["status"]) == (1, "failed")
+    assert "no such model" in err.splitlines()[-1]
+
+
+def test_the_model_that_really_answered_is_recorded_even_unstreamed(cli, server):
+    server.streams = False
+    server.author.script = lambda asked: Reply(json.dumps(asked.reply), "stop", answered_by="mistral-small")
+    run = json.loads(cli("panel", "--example", *REMOTE, "--yes", "--json")[1])
+    assert (run["independence"], {seat["model"] for seat in run["seats"]}) == (
+        "methods",
+        {"lab:mistral-small"},
+    )
+
+
+def test_a_provider_gets_its_own_key_only_and_no_key_is_stored(cli, server, home, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "ZEBRA")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Secret: ZEBRA\nAuthorization: ZEBRA")
+    monkeypatch.setenv("OWN_KEY", "OKAPI")
+    cli(
+        "providers",
+        "add",
+        "keyed",
+        "--kind",
+        "openai-compatible",
+        "--url",
+        server.url,
+        "--key-env",
+        "OWN_KEY",
+    )
+    server.canned = (401, {"error": {"message": "Bad key OKAPI"}})
+    cli("audit", "--example", "-m", "keyed:one", "--yes")
+    assert {headers["Authorization"] for headers in server.requests} == {"Bearer OKAPI"}
+    server.canned = None
+    cli("audit", "--example", "-m", "lab:one", "--yes")
+    assert "OKAPI" not in str(server.requests[-1])
+    assert not any("ZEBRA" in str(headers) for headers in server.requests)
+    assert not any(b"OKAPI" in path.read_bytes() for path in home.iterdir())
+
+
+def test_python_functions_return_typed_runs(server):
+    run = counterpanel.review("Well?", options=["Go", "Stay"], specialists=3, models="lab:qwen3")
+    assert isinstance(run, counterpanel.ReviewRun)
+    assert (run.result.gate.verdict, run.passed, run.calls) == ("GO", True, 7)
+    assert counterpanel.panel("Well?", quick=True, models=["lab:qwen3"]).result.conclusion.held_by == ["A"]
+    assert counterpanel.audit("Six sevens?", models=["lab:qwen3"]).result.answer == "42"
+    with pytest.raises(counterpanel.Cancelled):
+        counterpanel.audit("Six sevens?", models=["lab:qwen3"], confirm=lambda plan: plan.calls < 3)
+    with pytest.raises(counterpanel.InputError, match="options"):
+        counterpanel.review("Well?", options="Go", models=["lab:qwen3"])
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    program = (
+        "import sys, counterpanel; counterpanel.review; print({'PySide6', 'llama_cpp', 'openai'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_missing_qt_library_gets_the_command_that_installs_it(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PySide6.QtWidgets", None)
+    code, _, err = cli()
+    assert code == 1
+    assert "sudo " in err or sys.platform != "linux"

@@ -1,0 +1,51 @@
+"""One run of each protocol on a real GGUF. The model is tiny, so these test the path and not its opinions."""
+
+import socket
+
+import pytest
+
+import counterpanel
+from counterpanel_resources import load
+from support.processes import workers
+from support.scripted import attempts_of, codes
+
+EXAMPLES = load("examples")
+
+
+@pytest.fixture
+def installed(small_gguf, home, monkeypatch):
+    """The only model on the machine, which has no network."""
+    (home / "models").mkdir(parents=True)
+    (home / "models" / small_gguf.name).symlink_to(small_gguf)
+    monkeypatch.setattr(socket, "socket", lambda *_, **__: pytest.fail("a socket was opened"))
+
+
+def assert_ran_well(run):
+    attempts = attempts_of(run)
+    assert (run.status, run.independence, workers()) == ("completed", "methods", [])
+    assert "small-model" in codes(run)
+    assert all(attempt.finish in ("stop", "length") and attempt.forced_tokens for attempt in attempts)
+
+
+def test_review(installed):
+    run = counterpanel.review(**EXAMPLES["review"], specialists=3, seed=1, offline=True)
+    assert_ran_well(run)
+    assert {seat.role for seat in run.seats} >= {"specialist", "reviewer"}
+    assert {report.conclusion for report in run.result.reports} <= set(EXAMPLES["review"]["options"])
+    assert run.verdict == run.result.gate.verdict
+
+
+def test_panel(installed):
+    run = counterpanel.panel(**EXAMPLES["panel"], seed=1, offline=True)
+    assert_ran_well(run)
+    rounds = run.result.rounds
+    claims = {claim.text for answer in rounds.blind for claim in answer.claims}
+    assert set() < {attack.quote for critique in rounds.critiques for attack in critique.attacks} <= claims
+    assert rounds.final
+
+
+def test_audit(installed):
+    run = counterpanel.audit("Tom has 6 boxes of 7 pens. How many pens does he have?", draft="99999", seed=1)
+    assert run.verdict in ("revised", "uncertain")
+    assert all(attempt.finish in ("stop", "length") for attempt in attempts_of(run))
+    assert "42" in {check.answer.split()[0] for check in (run.result.resolve, run.result.probe) if check}

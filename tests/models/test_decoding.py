@@ -1,0 +1,93 @@
+"""Shared-prefix decoding against a fresh decode, and whole panels, on every architecture at hand."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from counterpanel_engine import ghosts
+from counterpanel_engine.requests import PanelRequest
+from counterpanel_models.library import describe_file
+from counterpanel_models.local.backend import LocalBackend
+from counterpanel_models.local.worker.decoder import Decoder
+from counterpanel_models.local.worker.native import BATCH_TOKENS, NativeContext, NativeModel, Span
+from support.outside import files_in
+from support.scripted import attempts_of, run_on
+
+ARCHITECTURES = files_in("COUNTERPANEL_TEST_ARCHITECTURES", "*.gguf")
+
+
+class Dictated:
+    """Writes given tokens, a few at a time as forced text does, and keeps the logits it is shown."""
+
+    def __init__(self, prompt, pieces):
+        self.tokens, self.pieces = list(prompt), list(pieces)
+        self.capacity = len(prompt) + sum(map(len, pieces)) + 1
+        self.finished = False
+        self.seen = {}
+
+    def advance(self, logits):
+        self.seen[len(self.tokens)] = logits
+        self.finished = not self.pieces
+        self.tokens += self.pieces.pop(0) if self.pieces else []
+
+
+def fresh_logits(model, tokens):
+    context = NativeContext(model, len(tokens) + 1, 1, 2)
+    for start in range(0, len(tokens), BATCH_TOKENS):
+        logits = context.decode([Span(0, start, tokens[start : start + BATCH_TOKENS], True)])[0]
+    context.free()
+    return logits
+
+
+def largest_error(model, text, rounds, monkeypatch):
+    """Each round is (seats, tokens that they share beyond the brief, tokens of each one's own)."""
+    decoder, brief, writers, read = Decoder(model, 8192, 2), text(70), [], []
+    decode = NativeContext.decode
+    with monkeypatch.context() as patch:
+        patch.setattr(NativeContext, "decode", lambda self, spans: read.extend(spans) or decode(self, spans))
+        for seats, shared, own in rounds:
+            common = brief + text(shared)
+            batch = [
+                Dictated(common + text(own + seat), [text(1), text(4), text(1)][seat % 3 :]) for seat in range(seats)
+            ]
+            decoder.decode(batch, len(brief))
+            writers += batch
+    assert sum(len(span.tokens) for span in read if span.position < len(brief)) == len(brief), "the brief is read once"
+    pairs = [(w.seen[n], fresh_logits(model, w.tokens[:n])) for w in writers for n in (min(w.seen), max(w.seen))]
+    return max(np.abs(shared - fresh).max() / fresh.std() for shared, fresh in pairs)
+
+
+@pytest.mark.parametrize("path", ARCHITECTURES)
+def test_shared_prefix_gives_the_logits_of_a_fresh_decode(path, monkeypatch):
+    chance = random.Random(0)
+    # More seats than sequences, a lone seat, and a round that outgrows the context.
+    rounds = [(1, 20, 5), (6, 40, 10), (3, 10, 700), (1, 0, 30), (2, 0, 3)]
+    error = largest_error(NativeModel(str(path)), lambda n: chance.choices(range(32, 127), k=n), rounds, monkeypatch)
+    assert error < 0.005
+
+
+def test_shared_prefix_on_a_real_model(small_gguf, monkeypatch):
+    chance = random.Random(0)
+    text = lambda n: chance.choices(range(300, 3000), k=n)  # noqa: E731
+    # Q8_0 rounds activations, so the shape of a batch moves logits a little. A wrong prefix moves them by over 1.
+    assert largest_error(NativeModel(str(small_gguf)), text, [(1, 5, 5), (5, 10, 4)], monkeypatch) < 0.5
+
+
+class Roomy(LocalBackend):
+    """A byte vocabulary needs several times the tokens."""
+
+    def complete(self, model, calls, emit):
+        super().complete(model, [replace(call, max_tokens=5 * call.max_tokens) for call in calls], emit)
+
+
+@pytest.mark.parametrize("path", ARCHITECTURES)
+def test_a_whole_panel_runs(path, monkeypatch):
+    monkeypatch.setattr(ghosts, "check", lambda items, prompt: None)
+    request = PanelRequest(question="Is it so?", options=("Yes", "No"), seed=1)
+    run = run_on(request, [describe_file(path)], Roomy())
+    attempts = attempts_of(run)
+    assert {attempt.finish for attempt in attempts} <= {"stop", "length"}
+    assert run.status == "completed"
+    assert [len(part) for _, part in run.result.rounds] == [2, 2, 2]

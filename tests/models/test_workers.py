@@ -1,0 +1,116 @@
+"""Scheduling, residency and the life of worker processes."""
+
+import contextlib
+import signal
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from counterpanel_engine.events import SeatWrote
+from counterpanel_engine.requests import AuditRequest
+from counterpanel_models.library import describe_file
+from counterpanel_models.local.backend import LocalBackend
+from counterpanel_models.port import Call, Reply
+from counterpanel_models.scheduler import Job, Scheduler
+from support.processes import workers
+from support.scripted import QWEN, attempts_of, codes, model, run_on
+
+AUDIT = AuditRequest(question="What is 6 times 7?", draft="42", seed=1)
+
+
+class OneAtATime:
+    def __init__(self, loaded, before=lambda: None):
+        self.loads, self.before = [loaded], before
+
+    def is_loaded(self, model):
+        return model == self.loads[-1]
+
+    def complete(self, model, calls, emit):
+        self.before()
+        self.loads += [] if self.is_loaded(model) else [model]
+        for index in range(len(calls)):
+            emit(index, Reply("", "stop"))
+
+
+def job(seat, then=None):
+    return Job(seat, Call("", "", 1), lambda: None, lambda delta: None, lambda reply: then)
+
+
+def test_each_model_loads_once_a_round_retries_included_starting_with_the_loaded_one():
+    a, b, c = (model(name, local=True) for name in "abc")
+    backend = OneAtATime(loaded=b)
+    jobs = [job(a, then=job(a)), job(b), job(c), job(a), job(b, then=job(b))]
+    Scheduler(backend, backend, threading.Event()).run(jobs, lambda: None)
+    assert backend.loads == [b, a, c]
+
+
+def test_remote_seats_run_alongside_local_ones():
+    together, mine = threading.Barrier(3, timeout=30), model("mine", local=True)
+    local, remote = OneAtATime(mine, together.wait), OneAtATime(QWEN, together.wait)
+    Scheduler(local, remote, threading.Event()).run([job(mine), job(QWEN), job(QWEN)], lambda: None)
+    assert not together.broken
+
+
+@pytest.mark.parametrize(("memory", "resident"), [(1, 1), (10**12, 2)])
+def test_memory_decides_how_many_models_stay_loaded(small_gguf, memory, resident):
+    backend, first, updates = LocalBackend(memory), describe_file(small_gguf), []
+    for each in (first, replace(first, name="second")):
+        backend.complete(each, [Call("", "Yes?", 9, 'start: "Yes" | "No"')], lambda _, update: updates.append(update))
+    assert [update.finish for update in updates if isinstance(update, Reply)] == ["stop", "stop"]
+    assert len(workers()) == resident
+    backend.close()
+    assert workers() == []
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGABRT])
+def test_a_killed_worker_costs_one_attempt(small_gguf, how):
+    killed = []
+
+    def kill_once(event):
+        if isinstance(event, SeatWrote) and not killed:
+            killed.extend(workers())
+            killed[0].send_signal(how)
+
+    run = run_on(AUDIT, [describe_file(small_gguf)], LocalBackend(), listener=kill_once)
+    for seat in ("Re-solver", "Prober"):
+        first, second = [attempt for attempt in attempts_of(run) if attempt.seat == seat]
+        assert (first.finish, "signal" in first.problem) == ("crash", True)
+        assert (second.finish in ("stop", "length"), second.prompt) == (True, first.prompt)
+    assert codes(run).count("seat-crashed") == 2
+
+
+def test_cancel_ends_the_worker(small_gguf):
+    cancel = threading.Event()
+    run = run_on(
+        AUDIT,
+        [describe_file(small_gguf)],
+        LocalBackend(),
+        listener=lambda event: isinstance(event, SeatWrote) and cancel.set(),
+        cancel=cancel,
+    )
+    assert (run.status, workers()) == ("cancelled", [])
+
+
+@pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_no_worker_outlives_the_command(small_gguf, how, code):
+    command = [sys.executable, "-m", "counterpanel", "review", "--example", "--yes", "-m", small_gguf]
+    # A suite that runs in the background would pass on its deafness to Ctrl-C.
+    listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
+        next(line for line in process.stderr if line.startswith("Blind reports:"))
+        (worker,) = workers(process.pid)
+        process.send_signal(how)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == code
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for _ in range(300):
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.1)
+        worker.kill()
+        pytest.fail("the worker is still there")
