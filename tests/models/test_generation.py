@@ -108,7 +108,7 @@ def test_a_missing_or_unusable_template_gives_plain_text(source):
     template = ChatTemplate(source)
     assert (template.is_plain, template.render("System.", "Prompt.")) == (
         True,
-        "System.\n\nPrompt.\n\nAnswer:\n",
+        "System.\n\nPrompt.\n\nReply:\n",
     )
 
 

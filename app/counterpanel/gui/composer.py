@@ -24,7 +24,7 @@ from counterpanel_models.errors import InputError
 from counterpanel_resources import load
 
 _PROTOCOLS = {"review": "Review a decision", "panel": "Debate a question", "audit": "Check a numeric answer"}
-_HINT = "Write a question, then choose “See the plan”. It shows the seats, the time, and anything that would leave this machine."
+_HINT = "Write a question, then choose “See the plan” for the seats, the time, and anything that leaves this machine."
 
 
 class Composer(QWidget):

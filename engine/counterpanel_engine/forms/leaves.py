@@ -9,15 +9,15 @@ from counterpanel_engine import text
 from counterpanel_engine.forms.base import Cursor, Item, Rejected, Schema, either, literal, literal_tokens
 
 _CHAR = r"[^\x00-\x1f\x7f]"
-# Allowed a bullet, a number or a "Label:" at the start, a small model writes lists inside items, not sentences.
-_OPENING = r"[^\x00-\x20\x7f*#<\[\-_.:\x220-9]"
+# Allowed a bullet or a "Label:" at the start, a small model writes lists inside items, not sentences.
+_OPENING = r"[^\x00-\x20\x7f*#<\[\-_.:\x22]"
 _IN_WORD = r"([^\x00-\x20\x7f:]|[0-9]:)"
 _FOUR_WORDS = f"{_OPENING}{_IN_WORD}*( {_IN_WORD}+){{3}}"
 _SIX_UNSPACED = f"({_OPENING}{_IN_WORD}*( {_IN_WORD}*){{0,2}})?([{text.UNSPACED}]{_IN_WORD}* ?){{6}}"
 _END = f"([{text.SENTENCE_ENDS}][{text.CLOSERS.replace(']', chr(92) + ']')}]?|[{text.UNPUNCTUATED}])"
 TERMINALS = rf"""
 SENTENCE: / ({_FOUR_WORDS}|{_SIX_UNSPACED}){_CHAR}*{_END}\n/
-PHRASE: / ({_OPENING}|[0-9]){_CHAR}*\n/
+PHRASE: / {_OPENING}{_CHAR}*\n/
 NAME: / [^\x00-\x40\x5b-\x60\x7f][^\x00-\x1f\x7f.:(*,]{{1,60}}\n/
 VALUE: / [$€£¥]?-?[$€£¥]?[0-9]{_CHAR}{{0,30}}\n/
 WORKING: /(?s:.{{10,}})/ & ~/(?s:.*\nAnswer:.*)/
@@ -38,7 +38,9 @@ class Line:
         return self.terminal
 
     def read(self, cursor: Cursor) -> str:
-        return text.one_line(cursor.until("\n"))
+        line = text.one_line(cursor.until("\n"))
+        # A stray "1." cannot be refused: after the space before it, only junk would be left to pick.
+        return re.sub(r"^1\. (?=[A-Z])", "", line)
 
     def schema(self) -> Schema:
         return {"type": "string"}
@@ -118,7 +120,11 @@ class Choice:
         if self.open_to_remote:
             return {"type": "string"}
         numeric = all(isinstance(value, int) for value in self.labels)
-        return {"type": "integer" if numeric else "string", "enum": list(self.labels)}
+        schema = {"type": "integer" if numeric else "string", "enum": list(self.labels)}
+        renamed = [
+            f"{value} means {label!r}" for value, label in self.labels.items() if not text.contains(label, str(value))
+        ]
+        return schema | ({"description": "; ".join(renamed)} if renamed else {})
 
     def accept(self, value: object, where: str) -> Any:
         given = _string(value, where)

@@ -11,7 +11,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from counterpanel_models.local.thinking import thought_style
 
-_PLAIN = "{% for m in messages %}{{ m.content }}\n\n{% endfor %}Answer:\n"
+# Jinja drops the last newline of a template.
+_PLAIN = "{% for m in messages %}{{ m.content }}\n\n{% endfor %}Reply:\n\n"
 _SYSTEM_PROBE, _USER_PROBE = "system-probe-text", "user-probe-text"
 
 

@@ -20,6 +20,9 @@ from counterpanel_engine.forms.contract import (
 from counterpanel_engine.forms.leaves import Choice, Line
 from counterpanel_engine.protocols.review.result import Decision, Ruling, Verdict
 
+# Two labels that start with the same word would draw a small model to both.
+_SIGNALS = Choice({"proceed": "safe", "proceed_with_caution": "risky", "block": "unsafe"})
+
 
 class Hire(Contract):
     name: Annotated[str, Line("NAME", tokens=6)] = Field(title="Job title")
@@ -32,9 +35,9 @@ class Hiring(Contract):
 
 class BlindReport(Contract):
     # Without a line of thought to support, a small model writes one argument for each option.
-    reading: Restatement = Field(title="The fact that matters most here, and what it calls for")
-    arguments: list[Sentence] = Field(title="Three more reasons to do that", min_length=3, max_length=3)
-    risks: list[Sentence] = Field(title="Two risks or unchecked assumptions in doing it", min_length=2, max_length=2)
+    reading: Restatement = Field(title="What matters most in their case, and the course that it calls for")
+    arguments: list[Sentence] = Field(title="Three arguments for that course", min_length=3, max_length=3)
+    risks: list[Sentence] = Field(title="Two risks or unchecked assumptions in that course", min_length=2, max_length=2)
     warning: Sentence = Field(title="One sign that would show me to be wrong")
     conclusion: Phrase = Field(title="So my advice is")
     confidence: Confidence = Field(title=CONFIDENCE)
@@ -51,7 +54,7 @@ class Challenge(Contract):
     blockers: Annotated[list[Sentence], UpTo(2)] = Field(
         title="Is there a flaw so grave that the person must not act until it is fixed?"
     )
-    decision: Decision = Field(title="Signal (proceed, proceed with caution, or block)")
+    decision: Annotated[Decision, _SIGNALS] = Field(title="So acting on the advice now is (safe, risky or unsafe)")
     confidence: Confidence = Field(title=CONFIDENCE)
 
     @model_validator(mode="after")
@@ -63,7 +66,7 @@ class Challenge(Contract):
 
 class ConclusionRuling(Contract):
     challenge: str = Field(title="Strongest challenge to it")
-    ruling: Ruling = Field(title="Ruling (retain, needs more evidence, or overturn)")
+    ruling: Ruling = Field(title="Ruling in the light of it (overturn, needs more evidence, or retain)")
 
 
 class BlockerAnswer(Contract):

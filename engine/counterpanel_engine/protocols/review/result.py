@@ -23,7 +23,7 @@ class Report(BaseModel):
     method: str
     model: str
     reading: str
-    """The fact that it found to matter most."""
+    """What it found to matter most."""
     arguments: list[str]
     risks: list[str]
     warning: str

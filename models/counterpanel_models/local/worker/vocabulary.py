@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import warnings
 from functools import cached_property
 
 import llama_cpp as llama
@@ -35,7 +36,9 @@ class Vocabulary:
 
     @cached_property
     def grammar_tokenizer(self) -> LLTokenizer:
-        return lltokenizer_from_vocab(self._vocab)
+        # llguidance calls a function that llama-cpp-python has renamed.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            return lltokenizer_from_vocab(self._vocab)
 
     def render(self, system: str, prompt: str) -> str:
         """llama.cpp matches some special tokens even when told not to, so their spelling is broken up."""
