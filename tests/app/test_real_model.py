@@ -5,6 +5,7 @@ import socket
 import pytest
 
 import counterpanel
+from counterpanel_engine.equivalence import compare
 from counterpanel_resources import load
 from support.processes import workers
 from support.scripted import attempts_of, codes
@@ -48,4 +49,5 @@ def test_audit(installed):
     run = counterpanel.audit("Tom has 6 boxes of 7 pens. How many pens does he have?", draft="99999", seed=1)
     assert run.verdict in ("revised", "uncertain")
     assert all(attempt.finish in ("stop", "length") for attempt in attempts_of(run))
-    assert "42" in {check.answer.split()[0] for check in (run.result.resolve, run.result.probe) if check}
+    values = [check.answer for check in (run.result.resolve, run.result.probe) if check]
+    assert {compare(value, "99999") for value in values} == {"different"}

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from counterpanel_engine import ghosts
+from counterpanel_engine.forms import contract
 from counterpanel_engine.requests import PanelRequest
 from counterpanel_models.library import describe_file
 from counterpanel_models.local.backend import LocalBackend
@@ -76,18 +77,21 @@ def test_shared_prefix_on_a_real_model(small_gguf, monkeypatch):
 
 
 class Roomy(LocalBackend):
-    """A byte vocabulary needs several times the tokens."""
+    """A byte vocabulary needs more tokens for the headings."""
 
     def complete(self, model, calls, emit):
-        super().complete(model, [replace(call, max_tokens=5 * call.max_tokens) for call in calls], emit)
+        super().complete(model, [replace(call, max_tokens=2 * call.max_tokens) for call in calls], emit)
 
 
 @pytest.mark.parametrize("path", ARCHITECTURES)
 def test_a_whole_panel_runs(path, monkeypatch):
     monkeypatch.setattr(ghosts, "check", lambda items, prompt: None)
+    # Random weights never choose to end a line or a program.
+    short = "".join(f"{name}: / [a-z]{{12}}\\n/\n" for name in ("SENTENCE", "PHRASE", "CODE"))
+    monkeypatch.setattr(contract, "TERMINALS", short)
     request = PanelRequest(question="Is it so?", options=("Yes", "No"), seed=1)
     run = run_on(request, [describe_file(path)], Roomy())
     attempts = attempts_of(run)
-    assert {attempt.finish for attempt in attempts} <= {"stop", "length"}
+    assert {attempt.finish for attempt in attempts} == {"stop"}
     assert run.status == "completed"
     assert [len(part) for _, part in run.result.rounds] == [2, 2, 2]

@@ -70,7 +70,7 @@ def test_a_long_item_finishes_its_sentence_and_stops(vocabulary):
 
 
 def test_a_reply_that_never_ends_is_marked_as_cut_off(vocabulary):
-    assert play(vocabulary, vocabulary.tokenize(" and"))[0].finish == "length"
+    assert play(vocabulary, vocabulary.tokenize(" and"), exact=True)[0].finish == "length"
 
 
 def test_a_model_that_stops_early_is_given_its_cue(vocabulary):

@@ -119,7 +119,10 @@ class Generation:
 
     def _write_forced(self) -> None:
         tokens = self._matcher.compute_ff_tokens()
-        # Forced text that spells a special token is refused here, and then written piece by piece.
+        if self._matcher.validate_tokens(tokens) < len(tokens):
+            # The forced text spells a special token. The greedy tokenizer knows only ordinary ones.
+            spelling = self._matcher.compute_ff_bytes().decode(errors="ignore")
+            tokens = self._vocabulary.grammar_tokenizer.greedy_tokenize(spelling)
         self._commit(tokens[: self._matcher.validate_tokens(tokens)], sampled=False)
 
     def _commit(self, tokens: list[int], *, sampled: bool) -> None:
