@@ -10,6 +10,14 @@ from counterpanel_models import starter
 from support.servers import ChatServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+try:
+    import PySide6.QtWidgets  # noqa: F401
+except ImportError:
+    # pytest-qt would stop the whole suite; the window's tests say what to install. CI must run them.
+    if os.environ.get("CI"):
+        raise
+else:
+    pytest_plugins = ["pytestqt.plugin"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 

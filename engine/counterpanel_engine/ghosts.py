@@ -9,7 +9,7 @@ from counterpanel_engine.forms.base import Item, Rejected
 _SHORTEST_SENTENCE = 3
 _SHORTEST_ECHO = 6
 _SLOT = re.compile(r"<[^<>]*>\.?|\[[^\[\]]*\]\.?|\{\{.*\}\}\.?")
-_BROKEN_OFF = re.compile(r"([,;:(\[，、；：（—–-]|\.\.\.|…)$")
+_BROKEN_OFF = re.compile(r"([,;:(\[，、；：（—–-]|\.\.\.|…|\b(the|an?|of|and|or|but|because|which))$")
 _ERROR_DUMP = re.compile(r'Traceback \(most recent|File "[^"]+", line \d+|^\w*(Error|Exception)\b[^.]{0,20}:|^\{\s*"')
 # Only a supplement: the checks on structure carry the other languages.
 _PHRASES = {

@@ -146,6 +146,15 @@ def test_a_failing_server_fails_the_run_in_words(cli, server, canned):
     assert "no such model" in err.splitlines()[-1]
 
 
+@pytest.mark.parametrize(
+    "choices", ["text", [7], [{"message": {"content": [1]}}], [{"message": {"content": "\ud800"}}]]
+)
+def test_a_reply_of_the_wrong_shape_costs_its_attempts_only(cli, server, choices):
+    server.canned = (200, {"choices": choices})
+    run = json.loads(cli("audit", "--example", "-m", "lab:qwen3", "--yes", "--json")[1])
+    assert (run["status"], run["calls"]) == ("failed", 4)
+
+
 def test_the_model_that_really_answered_is_recorded_even_unstreamed(cli, server):
     server.streams = False
     server.author.script = lambda asked: Reply(json.dumps(asked.reply), "stop", answered_by="mistral-small")

@@ -1,11 +1,19 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMessageBox
 
-from counterpanel.gui.window import MainWindow
+from counterpanel.gui.launch import missing_library
 from support.processes import workers
+
+try:
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QMessageBox
+
+    from counterpanel.gui.window import MainWindow
+except ImportError as error:
+    if ".so" not in str(error):
+        raise
+    pytest.skip(missing_library(error), allow_module_level=True)
 
 PATIENCE = 120_000
 

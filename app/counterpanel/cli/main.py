@@ -30,6 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return exits.COULD_NOT_FINISH
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        print(f"Something unexpected went wrong ({error!r}). Set PYTHONDEVMODE=1 for details.", file=sys.stderr)
+        return exits.COULD_NOT_FINISH
     return code
 
 

@@ -60,7 +60,7 @@ class ProgressBar:
         self._stage, self._drawn_at = stage, now
         left = "" if seconds_left is None else f" about {duration(seconds_left)} left"
         width = min(shutil.get_terminal_size().columns - 1, 79)
-        line = tqdm.format_meter(fraction, 1, 0, width, stage, ascii=True, bar_format="{l_bar}{bar}|" + left)
+        line = tqdm.format_meter(fraction, 1, 0, width, stage, ascii=" #", bar_format="{l_bar}{bar}|" + left)
         if self._live:
             self._width = width
             print("\r" + line, end="", file=sys.stderr, flush=True)

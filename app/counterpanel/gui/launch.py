@@ -27,7 +27,7 @@ def open_window() -> int:
         if sys.platform == "linux" and _needs_x11():
             ctypes.CDLL(str(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")))
     except (ImportError, OSError) as error:
-        raise CounterpanelError(_missing_library(error)) from None
+        raise CounterpanelError(missing_library(error)) from None
     from counterpanel.gui.window import MainWindow
 
     application = QApplication(["Counterpanel"])
@@ -53,7 +53,7 @@ def _needs_x11() -> bool:
     return uses_x11
 
 
-def _missing_library(error: Exception) -> str:
+def missing_library(error: Exception) -> str:
     manager = next(filter(shutil.which, _INSTALL_COMMANDS), "apt-get")
     remedy = f"Install it with:\n  {_INSTALL_COMMANDS[manager]}" if sys.platform == "linux" else "Reinstall PySide6."
     return f"The window needs a system library that is missing ({error}). {remedy}"

@@ -14,7 +14,7 @@ from counterpanel_engine.forms.leaves import TERMINALS, Block, Choice, Line
 Sentence = Annotated[str, Line()]
 Restatement = Annotated[str, Line(may_restate=True)]
 Phrase = Annotated[str, Line("PHRASE", tokens=20, may_restate=True)]
-Program = Annotated[str, Block("CODE", "\n```python\n", "```\n", tokens=160)]
+Program = Annotated[str, Block("CODE", "\n```python\n", "```\n", tokens=220)]
 Confidence = Literal[0, 1, 2, 3, 4, 5]
 CONFIDENCE = "Confidence, from 0 (a guess) to 5 (certain)"
 _STOP_CUES = ("\n", ".\n")

@@ -43,7 +43,7 @@ class Line:
         return re.sub(r"^1\. (?=[A-Z])", "", line)
 
     def schema(self) -> Schema:
-        return {"type": "string"}
+        return {"type": "string"} | ({"description": "A whole sentence"} if self.terminal == "SENTENCE" else {})
 
     def accept(self, value: object, where: str) -> str:
         return text.one_line(_string(value, where))

@@ -33,7 +33,7 @@ def _before_and_after(result: ReviewResult, cost: str) -> Blocks:
         yield Block("text", "The specialists all agreed before anyone challenged them. That is untested agreement.")
     if judgment := result.judgment:
         yield Block("text", f"{judgment.recommendation} (confidence {judgment.confidence} of 5)", "After")
-        yield from items("Exit condition", [judgment.plan[0].exit])
+        yield from items("Exit condition", (step.exit for step in judgment.plan))
     yield from items("Blind spot", dict.fromkeys(spot for review in result.reviews for spot in review.blind_spots))
     yield Block("text", cost, "Cost")
 

@@ -20,6 +20,7 @@ _REPLY_HEADROOM = 4096
 class RemoteBackend:
     def __init__(self, providers: Mapping[str, Provider]) -> None:
         self._providers = providers
+        self._clients: list[OpenAI] = []
         self._closed = False
 
     def is_loaded(self, model: Model) -> bool:
@@ -27,6 +28,9 @@ class RemoteBackend:
 
     def close(self) -> None:
         self._closed = True
+        # Otherwise the SDK could retry, and send a prompt after the user has cancelled.
+        for client in self._clients:
+            client.close()
 
     def complete(self, model: Model, calls: Sequence[Call], emit: Emit) -> None:
         import httpx2
@@ -37,9 +41,14 @@ class RemoteBackend:
         for index, call in enumerate(calls):
             try:
                 with _connect(provider) as client:
+                    self._clients.append(client)
+                    if self._closed:
+                        return
                     reply = self._ask(client, name, call, partial(emit, index))
             except (openai.OpenAIError, httpx2.HTTPError, ValueError) as error:
                 reply = Reply("", "error", _explain(provider, error))
+            except (AttributeError, TypeError):
+                reply = Reply("", "error", _explain(provider, ValueError("its reply was no chat completion")))
             emit(index, reply)
 
     def _ask(self, client: "OpenAI", name: str, call: Call, on_delta: Callable[[Delta], None]) -> Reply:
@@ -60,15 +69,15 @@ class RemoteBackend:
             for chunk in _chunks(response):
                 if self._closed:
                     break
-                answered_by = chunk.get("model") or answered_by
+                answered_by = _storable(chunk.get("model")) or answered_by
                 usage = chunk.get("usage") or usage
                 for choice in chunk.get("choices") or []:
                     reason = choice.get("finish_reason") or reason
                     part = choice.get("delta") or choice.get("message") or {}
-                    if piece := part.get("reasoning_content"):
+                    if piece := _storable(part.get("reasoning_content")):
                         thought += piece
                         on_delta(Delta(piece, thinking=True))
-                    if piece := part.get("content"):
+                    if piece := _storable(part.get("content")):
                         text += piece
                         on_delta(Delta(piece))
         finish: Finish = "length" if reason == "length" else "stop"
@@ -78,8 +87,8 @@ class RemoteBackend:
             finish=finish,
             thought=thought if text else "",
             answered_by=answered_by,
-            prompt_tokens=(usage or {}).get("prompt_tokens") or 0,
-            reply_tokens=(usage or {}).get("completion_tokens") or 0,
+            prompt_tokens=int((usage or {}).get("prompt_tokens") or 0),
+            reply_tokens=int((usage or {}).get("completion_tokens") or 0),
             seconds=time.monotonic() - started,
         )
 
@@ -119,8 +128,13 @@ def _chunks(response: "APIResponse[Any]") -> Iterator[dict[str, Any]]:
     yield whole
 
 
+def _storable(text: str | None) -> str:
+    """JSON can spell half a surrogate pair, which no store takes."""
+    return (text or "").encode(errors="replace").decode()
+
+
 def _explain(provider: Provider, error: Exception) -> str:
     cause = str(error) or type(error).__name__
     if key := provider.key():
         cause = cause.replace(key, "[key]")
-    return f"{provider.name} at {provider.url} failed: {cause[:300].rstrip('.')}"
+    return f"{provider.name} at {provider.url} failed: {_storable(' '.join(cause.split()))[:300].rstrip('.')}"

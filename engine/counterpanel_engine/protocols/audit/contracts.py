@@ -1,11 +1,10 @@
 """What each seat of an audit must write. No word here may hint that an answer already exists."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
-from counterpanel_engine.forms.contract import Contract, Form, Program
+from counterpanel_engine.forms.contract import Contract, Form, Program, layout
 from counterpanel_engine.forms.leaves import Block, Line
 
 
@@ -19,9 +18,8 @@ class Computed(Contract):
 
 
 def solution_form() -> Form[Worked]:
-    return replace(Form.of(Worked), exact=True, cues=("\nAnswer:", "\n"))
+    return Form(Worked, layout(Worked), exact=True, cues=("\nAnswer:", "\n"))
 
 
 def program_form() -> Form[Computed]:
-    form = Form.of(Computed)
-    return replace(form, group=form.group.having(program=replace(form.group["program"], tokens=250)), exact=True)
+    return Form(Computed, layout(Computed), exact=True, cues=("```\n", "\n```\n", "\nprint("))
