@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pydantic import BaseModel
 
 from counterpanel_engine import prompts
+from counterpanel_engine.language import language_of
 from counterpanel_engine.protocols.audit import protocol as audit
 from counterpanel_engine.protocols.base import Round
 from counterpanel_engine.protocols.panel import protocol as panel
@@ -57,9 +58,8 @@ class Plan(BaseModel):
 def brief(request: Request) -> str:
     """What every prompt of the run starts with. An audit's draft is never passed to it."""
     options = () if isinstance(request, AuditRequest) else request.options
-    return prompts.render(
-        f"{request.kind}/brief", question=request.question, options=options, language=request.language
-    )
+    language = request.language or language_of(request.question)
+    return prompts.render(f"{request.kind}/brief", question=request.question, options=options, language=language)
 
 
 def estimated_inspection(model: Model, system: str, prompt: str) -> Inspection:
@@ -78,6 +78,8 @@ def make_plan(request: Request, models: Sequence[Model], inspect: Inspect) -> Pl
             rounds = audit.rounds(request, models)
             draft = audit.users_draft(request)
             notes.append(f"The draft's answer is read as {draft.answer}." if draft else "The answer must be a number.")
+    if not request.language and (detected := language_of(request.question)):
+        notes.append(f"The question seems to be in {detected}, so the seats are told to write in it.")
     system, opening = prompts.render("system"), brief(request)
     seen = {m: (inspect if m.is_local else estimated_inspection)(m, system, opening) for m in dict.fromkeys(models)}
     _check_fit(rounds, seen, request)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from counterpanel_engine.plan import estimated_inspection, make_plan
+from counterpanel_engine.plan import brief, estimated_inspection, make_plan
 from counterpanel_engine.prompts import fenced
 from counterpanel_engine.requests import AuditRequest, PanelRequest, ReviewRequest
 from counterpanel_engine.seating import independence, most_independent_set
@@ -140,6 +140,18 @@ def test_every_seat_is_told_the_language(kind):
     for language, told in ((None, "the same language as the question"), ("Welsh", "Write in Welsh")):
         _, author = run_scripted(kind(question=QUESTION, language=language))
         assert all(told in asked.prompt for asked in author.asked)
+
+
+@pytest.mark.parametrize(
+    ("question", "told"),
+    [
+        ("Dois-je quitter mon emploi pour ouvrir une boulangerie ?", "French"),
+        ("会社を辞めてパン屋を開くべきですか？", "Japanese"),
+        ("Is a café au lait at José's worth four euros to us?", "the same language as the question"),
+    ],
+)
+def test_the_questions_language_is_named_when_it_is_clear(question, told):
+    assert f"Write in {told}." in brief(ReviewRequest(question=question))
 
 
 def test_the_plan_shows_what_leaves_the_machine():

@@ -40,7 +40,7 @@ class Line:
     def read(self, cursor: Cursor) -> str:
         line = text.one_line(cursor.until("\n"))
         # A stray "1." cannot be refused: after the space before it, only junk would be left to pick.
-        return re.sub(r"^1\. (?=[A-Z])", "", line)
+        return re.sub(r"^[1-3]\. (?=[A-Z])", "", line)
 
     def schema(self) -> Schema:
         return {"type": "string"} | ({"description": "A whole sentence"} if self.terminal == "SENTENCE" else {})

@@ -59,7 +59,8 @@ def _disagreements(result: PanelResult) -> Blocks:
 
 
 def _conclusion(conclusion: Conclusion) -> Blocks:
-    yield Block("text", conclusion.reasoning, conclusion.position.rstrip("."))
+    yield Block("text", conclusion.position, "Position")
+    yield Block("text", conclusion.reasoning, "Why")
     yield from items("Would reverse it", conclusion.would_reverse)
     yield from items("Minority view", [conclusion.minority_view] if conclusion.minority_view else [])
     for each in conclusion.critiques:

@@ -42,7 +42,7 @@ class KeyClaim(Contract):
 
 class FirstAnswer(Contract):
     claims: Annotated[list[KeyClaim], UpTo(3)] = Field(title="Key claims", min_length=2)
-    position: Phrase = Field(title="My answer to the question")
+    position: Phrase = Field(title="So my answer, in one short sentence, is")
     confidence: Confidence = Field(title=CONFIDENCE)
 
 
@@ -83,7 +83,7 @@ class _Doubts(Contract):
     responses: list[Reaction] = Field(default=[], title="Attacks on me")
     doubt: Sentence = Field(title="What I still doubt")
     look_at: _Loose = Field(title=_LOOK_AT)
-    would_sink: _Loose = Field(title="My answer is wrong if that shows")
+    would_sink: _Loose = Field(title="My answer would be false if that showed")
 
 
 # Pydantic lays out the fields of the last base first.

@@ -18,7 +18,7 @@ _VAGUE = frozenset(
 
 
 def condition(claim: str, look_at: str, would_sink: str) -> Condition:
-    """Checkable means that it names somewhere to look, and a result that is more than the claim denied."""
+    """Checkable means that it names a place and a result, which between them add something to the claim."""
     place = set(text.words(look_at)) - _VAGUE
     result = set(text.words(would_sink)) - _VAGUE
     adds = (place | result) - set(text.words(claim))

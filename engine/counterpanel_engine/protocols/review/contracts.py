@@ -54,7 +54,7 @@ class Challenge(Contract):
     blockers: Annotated[list[Sentence], UpTo(2)] = Field(
         title="Is there a flaw so grave that the person must not act until it is fixed?"
     )
-    decision: Annotated[Decision, _SIGNALS] = Field(title="So acting on the advice now is (safe, risky or unsafe)")
+    decision: Annotated[Decision, _SIGNALS] = Field(title="So acting on the advice now is (risky, safe or unsafe)")
     confidence: Confidence = Field(title=CONFIDENCE)
 
     @model_validator(mode="after")
@@ -86,7 +86,7 @@ class Ruled(Contract):
     plan: list[Step] = Field(title="Plan")
     hard_stop: Restatement = Field(title="Hard stop, the condition under which to give up for good")
     risks: Annotated[list[Restatement], UpTo(2)] = Field(title="Remaining risks", min_length=1)
-    recommendation: Restatement = Field(title="Recommendation")
+    recommendation: Restatement = Field(title="So my advice to them, in one sentence, is")
     verdict: Verdict = Field(title="Verdict (GO if safe to act on, HOLD if something must be settled first)")
     confidence: Confidence = Field(title=CONFIDENCE)
 
@@ -117,7 +117,10 @@ def challenge_form() -> Form[Challenge]:
     unblocked = group.having(
         blockers=Listing([], 0), decision=group["decision"].only("proceed", "proceed_with_caution")
     )
-    return Form(Challenge, group.narrowed_to(unblocked, group.having(blockers=group["blockers"].at_least(1))))
+    blocked = group.having(
+        blockers=group["blockers"].at_least(1), decision=group["decision"].only("proceed_with_caution", "block")
+    )
+    return Form(Challenge, group.narrowed_to(unblocked, blocked))
 
 
 def judgment_form(conclusions: Sequence[str], challenges: Sequence[str], blockers: Sequence[str]) -> Form[Ruled]:
