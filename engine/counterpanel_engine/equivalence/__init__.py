@@ -15,7 +15,7 @@ class Equivalence(StrEnum):
 
 
 def compare(a: str, b: str) -> Equivalence:
-    if a.strip() and a.split() == b.split():
+    if a.strip() and a.strip() == b.strip():
         return Equivalence.SAME
     first, second = read_quantity(a), read_quantity(b)
     if first is None or second is None or not _comparable(first, second):
