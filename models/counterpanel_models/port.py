@@ -53,6 +53,10 @@ class Call:
     """What to write, the first that the grammar takes, when a model tries to stop too soon."""
     shared_chars: int = 0
     """How much of the start of `prompt` is the same throughout the run."""
+    own_chars: int = 0
+    """How much of the start of `prompt` recurs in this seat's later turns."""
+    task_chars: int = 0
+    """How much of it recurs in a retry."""
     seed: int = 0
     exact: bool = False
     """Calculation or code: sample coolly, and leave repeats and long lines alone."""
@@ -72,6 +76,10 @@ class Reply:
     reply_tokens: int = 0
     forced_tokens: int = 0
     seconds: float = 0.0
+    read_tokens: int = 0
+    read_seconds: float = 0.0
+    write_seconds: float = 0.0
+    peak_bytes: int = 0
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import llama_cpp
 import numpy as np
 import pytest
 
@@ -11,8 +12,10 @@ from counterpanel_engine.forms import contract
 from counterpanel_engine.requests import PanelRequest
 from counterpanel_models.library import describe_file
 from counterpanel_models.local.backend import LocalBackend
+from counterpanel_models.local.worker import prefixes
 from counterpanel_models.local.worker.decoder import Decoder
 from counterpanel_models.local.worker.native import BATCH_TOKENS, NativeContext, NativeModel, Span
+from counterpanel_models.local.worker.usage import Meter
 from support.outside import files_in
 from support.scripted import attempts_of, run_on
 
@@ -22,11 +25,12 @@ ARCHITECTURES = files_in("COUNTERPANEL_TEST_ARCHITECTURES", "*.gguf")
 class Dictated:
     """Writes given tokens, a few at a time as forced text does, and keeps the logits it is shown."""
 
-    def __init__(self, prompt, pieces):
+    def __init__(self, prompt, pieces, own_length=0, task_length=0):
         self.tokens, self.pieces = list(prompt), list(pieces)
         self.capacity = len(prompt) + sum(map(len, pieces)) + 1
         self.finished = False
         self.seen = {}
+        self.own_length, self.task_length, self.meter = own_length, task_length, Meter()
 
     def advance(self, logits):
         self.seen[len(self.tokens)] = logits
@@ -74,6 +78,41 @@ def test_shared_prefix_on_a_real_model(small_gguf, monkeypatch):
     text = lambda n: chance.choices(range(300, 3000), k=n)  # noqa: E731
     # Q8_0 rounds activations, so the shape of a batch moves logits a little. A wrong prefix moves them by over 1.
     assert largest_error(NativeModel(str(small_gguf)), text, [(1, 5, 5), (5, 10, 4)], monkeypatch) < 0.5
+
+
+@pytest.mark.parametrize("seats", [1, 3])
+@pytest.mark.parametrize("path", ARCHITECTURES)
+def test_a_retry_a_later_turn_and_a_swap_read_only_what_is_new(path, seats, monkeypatch):
+    monkeypatch.setattr(prefixes, "CONTEXT_STEP", 256)
+    chance, model = random.Random(0), NativeModel(str(path))
+    text = lambda n: chance.choices(range(32, 127), k=n)  # noqa: E731
+    decoder, brief = Decoder(model, 8192, 2), text(90)
+    own = [[*brief, 33 + seat, *text(39)] for seat in range(seats)]
+
+    def read(tasks, more):
+        """Each prompt is a task and then `more` tokens, as a template's ending or a retry's note is."""
+        batch = [Dictated(task + [1 + more] * more, [text(1), text(3)], 130, len(task)) for task in tasks]
+        lengths = [len(each.tokens) for each in batch]
+        decoder.decode(batch, len(brief))
+        for writer, length in zip(batch, lengths, strict=True):
+            fresh = fresh_logits(model, writer.tokens[:length])
+            assert np.abs(writer.seen[length] - fresh).max() / fresh.std() < 0.005
+        # The meter never hears that these writers have begun, so it counts what they write too.
+        return sum(each.meter.read_tokens - 4 for each in batch)
+
+    critique, final, last = (
+        [[*each, mark, *text(size - 1)] for each in own] for mark, size in [(5, 60), (6, 200), (7, 20)]
+    )
+    assert read(critique, 5) == 90 + seats * (40 + 60 + 5)
+    assert read(critique[-1:], 12) == 12
+    # This round outgrows the context, which is made anew.
+    assert read(final[::-1], 5) == seats * (200 + 5)
+    spilled, decoder = decoder.cache.spilled(), Decoder(model, 8192, 2)
+    decoder.cache.take_up(spilled)
+    # A sliding window may have lost the cells of an own turn, which is then read again.
+    may_be_lost = seats * 40 if llama_cpp.llama_model_n_swa(model.pointer) else 0
+    assert 0 <= read(last, 5) - seats * (20 + 5) <= may_be_lost
+    assert read(critique, 5) == seats * (60 + 5)
 
 
 class Roomy(LocalBackend):

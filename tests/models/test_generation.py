@@ -8,7 +8,7 @@ import pytest
 from counterpanel_engine.forms.leaves import TERMINALS
 from counterpanel_models.local.template import ChatTemplate
 from counterpanel_models.local.thinking import THOUGHT_TOKENS
-from counterpanel_models.local.worker.generation import Generation
+from counterpanel_models.local.worker.generation import Generation, is_looping
 from counterpanel_models.local.worker.native import NativeModel
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call
@@ -171,3 +171,17 @@ def test_real_templates_of_the_recommended_families(path: Path):
     assert reply.text == ANSWER
     assert written.endswith((closing or "") + ANSWER)
     assert_stays_text(vocabulary_of(vocabulary_file, ""), specials)
+
+
+@pytest.mark.parametrize(
+    ("reply", "loops"),
+    [
+        ("Working: " + "the person next to " * 20, True),
+        ("".join(f"\n{n}. Count the eggs.\n{n + 1}. Count the boxes again." for n in range(1, 20, 2)), True),
+        ("".join(f"\nDay {n}: the pond has {2**n} lilies." for n in range(30)), False),
+        ("Working: " + "2 * " * 30, False),
+        ("", False),
+    ],
+)
+def test_a_loop_is_cut_off_and_a_long_count_is_not(reply, loops):
+    assert is_looping(reply) == loops

@@ -14,7 +14,7 @@ import pytest
 from counterpanel_engine.events import SeatWrote
 from counterpanel_engine.requests import AuditRequest
 from counterpanel_models.library import describe_file
-from counterpanel_models.local import gpu
+from counterpanel_models.local import gpu, spills
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.process import WorkerProcess
 from counterpanel_models.port import Call, Reply
@@ -140,3 +140,25 @@ def test_no_worker_outlives_the_command(small_gguf, how, code):
             time.sleep(0.1)
         worker.kill()
         pytest.fail("the worker is still there")
+
+
+@pytest.mark.parametrize("room", [10**9, 1000])
+def test_a_model_that_returns_reads_only_what_is_new_and_leaves_no_file(small_gguf, tmp_path, monkeypatch, room):
+    monkeypatch.setattr(spills, "MOST_BYTES", room)
+    open_before = psutil.Process().num_fds()
+    backend, first, replies = LocalBackend(1, spill_to=tmp_path), describe_file(small_gguf), []
+    brief = "The harbour's lamp is green. " + "Boats come and go there all day long. " * 10
+    grammar = 'start: "The lamp is " ("blue" | "green" | "red")'
+    for each, task in [
+        (first, "Go on."),
+        (replace(first, name="second"), "Go on."),
+        (first, "What colour is the lamp?"),
+    ]:
+        call = Call("", brief + task, 9, grammar, shared_chars=len(brief), exact=True)
+        backend.complete(each, [call], lambda _, update: replies.extend([update] * isinstance(update, Reply)))
+    assert list(tmp_path.iterdir()) == []
+    backend.close()
+    assert replies[0].read_tokens == replies[0].prompt_tokens
+    assert replies[2].read_tokens < 20 if room > 1000 else replies[2].read_tokens == replies[2].prompt_tokens
+    assert replies[2].text == "The lamp is green"
+    assert psutil.Process().num_fds() == open_before

@@ -3,15 +3,19 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from counterpanel_models import machine, memory
 from counterpanel_models.errors import CounterpanelError, InputError
 from counterpanel_models.local import gpu
 from counterpanel_models.local.process import Launch, WorkerDied, WorkerProcess
+from counterpanel_models.local.spills import Spills
 from counterpanel_models.port import Call, Delta, Emit, Model, Reply
 
 _BYTES_A_TOKEN = 3
+_WORTH_SPILLING_CHARS = 400
+"""A shorter brief is read again about as fast as it is saved."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +52,19 @@ def _ask_once(launch: Launch, request: dict[str, Any]) -> dict[str, Any]:
 
 
 class LocalBackend:
-    def __init__(self, memory_bytes: int | None = None, gpu_layers: int | None = None) -> None:
+    def __init__(
+        self, memory_bytes: int | None = None, gpu_layers: int | None = None, spill_to: Path | None = None
+    ) -> None:
         self._memory = memory_bytes or memory.free()
         self._gpu_layers = gpu_layers if gpu.built_for() else 0
         self._workers: dict[Model, WorkerProcess] = {}  # least recently used first
         self._context: dict[Model, int] = {}
         self._off_the_gpu: dict[Model, str] = {}
         self._just_crashed: set[Model] = set()
+        self._spills = Spills(spill_to)
+        self._worth_spilling: set[Model] = set()
+        self.native_seconds = 0.0
+        """Spent inside llama.cpp by the workers that have ended."""
         self._lock = threading.Lock()
         self._closed = False
 
@@ -64,6 +74,8 @@ class LocalBackend:
     def complete(self, model: Model, calls: Sequence[Call], emit: Emit) -> None:
         numbered = dict(enumerate(calls))
         self._context[model] = max(_context_for(calls), self._context.get(model, 0))
+        if calls[0].shared_chars >= _WORTH_SPILLING_CHARS:
+            self._worth_spilling.add(model)
         if model in self._just_crashed:
             # One at a time, so that the call that caused the crash cannot cost the others a second attempt.
             self._just_crashed.remove(model)
@@ -76,7 +88,8 @@ class LocalBackend:
         with self._lock:
             self._closed = True
             while self._workers:
-                self._workers.popitem()[1].stop()
+                self._end(self._workers.popitem()[1])
+            self._spills.close()
 
     def _run_batch(self, model: Model, calls: dict[int, Call], emit: Emit) -> None:
         indices = list(calls)
@@ -123,20 +136,33 @@ class LocalBackend:
     def _unload(self, model: Model) -> None:
         with self._lock:
             if worker := self._workers.pop(model, None):
-                worker.stop()
+                self._end(worker)
+
+    def _end(self, worker: WorkerProcess) -> None:
+        worker.stop()
+        self.native_seconds += worker.native_seconds
 
     def _worker(self, model: Model) -> WorkerProcess:
+        while others := self._to_unload_for(model):
+            # Outside the lock, so that a cancel need not wait for the disk.
+            if others[0] in self._worth_spilling and (leaving := self._workers.get(others[0])):
+                self._spills.keep(others[0], leaving)
+            self._unload(others[0])
         with self._lock:
             if self._closed:
+                self._spills.close()
                 raise WorkerDied("the run was stopped")
             worker = self._workers.pop(model, None)
             if worker and not worker.alive:
                 worker.stop()
                 worker = None
-            while self._workers and sum(map(self._needed, [model, *self._workers])) > self._memory:
-                self._workers.pop(next(iter(self._workers))).stop()
-            self._workers[model] = worker or WorkerProcess(self._launch(model))
-            return self._workers[model]
+            self._workers[model] = worker = worker or WorkerProcess(self._launch(model))
+        self._spills.give_back(model, worker)
+        return worker
+
+    def _to_unload_for(self, model: Model) -> list[Model]:
+        others = [each for each in list(self._workers) if each != model]
+        return others if sum(map(self._needed, [model, *others])) > self._memory else []
 
     def _launch(self, model: Model) -> Launch:
         # A cache grows during a run, and layers cannot be taken back off the GPU.

@@ -1,8 +1,9 @@
-"""The parent's handle on a worker. Messages are JSON, one a line."""
+"""The parent's handle on a worker. Messages are JSON, one a line. Raw bytes follow one that gives `sizes`."""
 
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,10 @@ from dataclasses import asdict, dataclass
 from typing import IO, Any, cast
 
 from counterpanel_models.local import gpu
+
+_PIECE_BYTES = 2**20
+# By default a thread of llama.cpp spins for many milliseconds while it waits for one that another program displaced.
+_SHORT_WAITS = {"GOMP_SPINCOUNT": "5000"}
 
 
 class WorkerDied(Exception):
@@ -34,10 +39,11 @@ class Launch:
 class WorkerProcess:
     def __init__(self, launch: Launch) -> None:
         self.launch = launch
+        self.native_seconds = 0.0
         self._process = subprocess.Popen(
             # -P keeps the user's folder off the import path.
             [sys.executable, "-P", "-m", "counterpanel_models.local.worker", json.dumps(asdict(launch))],
-            env=os.environ | (gpu.HIDDEN if launch.gpu_layers == 0 else {}),
+            env={**_SHORT_WAITS, **os.environ, **(gpu.HIDDEN if launch.gpu_layers == 0 else {})},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -62,10 +68,36 @@ class WorkerProcess:
             for line in self._messages:
                 answer = json.loads(line)
                 if answer["type"] == "done":
+                    self.native_seconds = answer["native_seconds"]
                     return
                 yield answer
         self.stop()
         raise WorkerDied(self._cause_of_death())
+
+    def spill_into(self, file: IO[bytes], room: int) -> list[int]:
+        """Gives the sizes of the parts. If writing fails, the worker is of no further use."""
+        sizes: list[int] = []
+        for answer in self.request({"type": "spill", "room": room}):
+            sizes = answer.get("sizes", [])
+            left = sum(sizes)
+            while left and (piece := self._read(min(left, _PIECE_BYTES))):
+                left -= file.write(piece)
+        file.flush()
+        return sizes
+
+    def offer(self, file: IO[bytes], sizes: list[int]) -> None:
+        """What `spill_into` wrote. A failure shows at the next request."""
+        try:
+            self._requests.write(json.dumps({"type": "offer", "sizes": sizes}).encode() + b"\n")
+            shutil.copyfileobj(file, self._requests, _PIECE_BYTES)
+        except (OSError, ValueError):
+            self.stop()
+
+    def _read(self, size: int) -> bytes:
+        try:
+            return self._messages.read(size)
+        except ValueError:
+            return b""
 
     def stop(self) -> None:
         self._process.kill()

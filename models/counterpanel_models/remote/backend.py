@@ -75,6 +75,9 @@ class RemoteBackend:
                 elif (pause := _pause(failure, next(pauses, None))) is None or self._closed.wait(pause):
                     return Reply(clean(exchange.text), "error", _explain(provider, failure, clean))
         self._refused[model.ref] = without
+        # A reply that came whole does not show when its first token was written.
+        is_streamed = exchange.first_piece_at and "stream" not in without and not provider.command
+        first_token_at = exchange.first_piece_at if is_streamed else exchange.sent_at
         return Reply(
             text=clean(exchange.text),
             finish=exchange.finish,
@@ -84,6 +87,8 @@ class RemoteBackend:
             prompt_tokens=exchange.prompt_tokens,
             reply_tokens=exchange.reply_tokens,
             seconds=time.monotonic() - started,
+            read_seconds=first_token_at - exchange.sent_at,
+            write_seconds=time.monotonic() - first_token_at,
         )
 
     def _send(self, exchange: Exchange) -> None:
@@ -95,13 +100,14 @@ class RemoteBackend:
         try:
             if self._closed.is_set():
                 raise Failed("the run was stopped")
-            if provider.traits.api == "command":
-                deadline.start()
-                command.ask(exchange, self._key_variables() - {provider.key_env})
-            else:
+            if provider.traits.api != "command":
                 # Loading an SDK takes seconds on a slow machine, which are not the server's.
                 import_module(provider.traits.api)
-                deadline.start()
+            deadline.start()
+            exchange.sent_at = time.monotonic()
+            if provider.traits.api == "command":
+                command.ask(exchange, self._key_variables() - {provider.key_env})
+            else:
                 (anthropic_messages if provider.traits.api == "anthropic" else openai_compatible).ask(exchange)
         except (Failed, TimeoutError) as error:
             if isinstance(error, TimeoutError) or (exchange.stopped.is_set() and not self._closed.is_set()):

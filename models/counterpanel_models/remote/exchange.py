@@ -1,6 +1,7 @@
 """One request to a provider, whatever its wire format."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -34,6 +35,8 @@ class Exchange:
     answered_by: str = ""
     prompt_tokens: int = 0
     reply_tokens: int = 0
+    sent_at: float = 0
+    first_piece_at: float = 0
     stopped: threading.Event = field(default_factory=threading.Event)
     _closers: list[Callable[[], None]] = field(default_factory=list)
 
@@ -44,6 +47,7 @@ class Exchange:
         elif piece:
             self.text += piece
         if piece:
+            self.first_piece_at = self.first_piece_at or time.monotonic()
             self.on_delta(Delta(piece, thinking))
 
     def when_stopped(self, close: Callable[[], None]) -> None:

@@ -111,6 +111,7 @@ class Debate:
                 each.seat,
                 prompts.render("panel/final", own=each.blind, attacks=attacks, positions=self.positions),
                 contracts.last_answer_form(attacks, self.positions),
+                own_turn=_own_turn(each),
             )
             for each, attacks in zip(self.panelists, faced, strict=True)
         ]
@@ -176,7 +177,8 @@ class Debate:
         claims = [claim.text for answer in others for claim in answer.claims]
         question = self._request.question
         from_files = self._material.quotable(" ".join([*claims, question]), _MOST_QUOTABLE_FROM_FILES)
-        return Ask(panelist.seat, task, contracts.critique_form(claims, question, positions, from_files))
+        form = contracts.critique_form(claims, question, positions, from_files)
+        return Ask(panelist.seat, task, form, own_turn=_own_turn(panelist))
 
     def _record_critique(self, panelist: Panelist, outcome: Outcome[contracts.CrossCritique]) -> None:
         if (written := outcome.value) is None:
@@ -217,3 +219,8 @@ class Debate:
             position=position,
             confidence=written.confidence,
         )
+
+
+def _own_turn(panelist: Panelist) -> str:
+    """Every later prompt of the seat opens with it, so its model reads it once."""
+    return prompts.render("panel/own_turn", own=panelist.blind)

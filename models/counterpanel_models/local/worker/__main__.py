@@ -13,7 +13,7 @@ from counterpanel_models.local.gpu import layers_that_fit
 from counterpanel_models.local.process import Launch
 from counterpanel_models.local.worker.decoder import Decoder
 from counterpanel_models.local.worker.devices import devices
-from counterpanel_models.local.worker.native import NativeError, NativeModel
+from counterpanel_models.local.worker.native import Clock, NativeError, NativeModel, State
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Reply
 
@@ -21,6 +21,7 @@ from counterpanel_models.port import Call, Delta, Reply
 class Worker:
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
+        self.offered: list[State] = []
         # Native code may print, so the real standard output is kept for messages alone.
         self._channel = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
@@ -42,11 +43,16 @@ class Worker:
                 self._inspect(request["system"], request["prompt"])
             elif request["type"] == "devices":
                 self._send(type="devices", devices=[asdict(device) for device in devices()])
+            elif request["type"] == "spill":
+                self._spill(request["room"])
             else:
+                if self.offered:
+                    self._decoder.cache.take_up(self.offered)
+                    self.offered = []
                 self._decoder.run([Call(**call) for call in request["calls"]], self._emit)
         except NativeError as error:
             self._send(type="failed", error=str(error))
-        self._send(type="done")
+        self._send(type="done", native_seconds=Clock.seconds)
 
     def _inspect(self, system: str, prompt: str) -> None:
         vocabulary = Vocabulary(NativeModel(self._launch.path, vocabulary_only=True))
@@ -56,6 +62,12 @@ class Worker:
             has_template=not vocabulary.template.is_plain,
             thinks=vocabulary.template.may_think,
         )
+
+    def _spill(self, room: int) -> None:
+        parts = self._decoder.cache.spilled()
+        parts = parts if sum(map(len, parts)) <= room else []
+        self._send(type="spilled", sizes=list(map(len, parts)))
+        self._channel.writelines(parts)
 
     def _emit(self, index: int, update: Delta | Reply) -> None:
         self._send(type="reply" if isinstance(update, Reply) else "delta", index=index, update=asdict(update))
@@ -67,17 +79,24 @@ class Worker:
 
 def main() -> None:
     worker = Worker(Launch(**json.loads(sys.argv[1])))
-    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
 
     def read_until_parent_is_gone() -> None:
         # Not sys.stdin, whose lock would turn any error in the main thread into an abort at exit.
-        for line in os.fdopen(os.dup(0), "rb"):
-            requests.put(line)
-        os._exit(0)
+        try:
+            for line in (parent := os.fdopen(os.dup(0), "rb")):
+                if (request := json.loads(line))["type"] == "offer":
+                    worker.offered = [State(size) for size in request["sizes"]]
+                    for part in worker.offered:
+                        parent.readinto(part)
+                else:
+                    requests.put(request)
+        finally:
+            os._exit(0)
 
     threading.Thread(target=read_until_parent_is_gone, daemon=True).start()
     while True:
-        worker.handle(json.loads(requests.get()))
+        worker.handle(requests.get())
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """Decodes the seats of one model together, over one shared prefix."""
 
+import time
 from collections import deque
 from collections.abc import Sequence
 from functools import partial
 from typing import Protocol
 
 from counterpanel_models.local.worker.generation import Generation
-from counterpanel_models.local.worker.native import BATCH_TOKENS, Logits, NativeContext, NativeModel, Span
-from counterpanel_models.local.worker.prefixes import SEAT_SEQUENCES, PrefixCache, common_length
+from counterpanel_models.local.worker.native import BATCH_TOKENS, Logits, NativeError, NativeModel, Span
+from counterpanel_models.local.worker.prefixes import SEAT_SEQUENCES, PrefixCache, Wanted, common_length
+from counterpanel_models.local.worker.usage import Meter
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Emit
 
@@ -18,6 +20,10 @@ class Writer(Protocol):
     capacity: int
     """The length that `tokens` never exceeds."""
     finished: bool
+    own_length: int
+    task_length: int
+    """How many of `tokens` recur in the seat's later turns, and in a retry."""
+    meter: Meter
 
     def advance(self, logits: Logits) -> None: ...
 
@@ -25,48 +31,52 @@ class Writer(Protocol):
 class Decoder:
     def __init__(self, model: NativeModel, context: int, threads: int) -> None:
         self._vocabulary = Vocabulary(model)
-        self._cache = PrefixCache(model, threads)
+        self.cache = PrefixCache(model, threads, context)
         self._limit = context
 
     def run(self, calls: Sequence[Call], emit: Emit) -> None:
         writers = [
             Generation(call, self._vocabulary, self._limit, partial(emit, index)) for index, call in enumerate(calls)
         ]
-        first = calls[0]
-        brief = self._vocabulary.render(first.system, first.prompt[: first.shared_chars])
-        # The brief's last token may merge with whatever follows it.
-        run_length = max(0, common_length(self._vocabulary.tokenize_prompt(brief), writers[0].tokens) - 2)
-        self.decode([writer for writer in writers if not writer.finished], run_length)
+        try:
+            self.decode([each for each in writers if not each.finished], writers[0].length_of(calls[0].shared_chars))
+        except NativeError:
+            self.cache.forget()
+            raise
 
     def decode(self, writers: Sequence[Writer], run_length: int) -> None:
         if not writers:
             return
         # Each seat decodes at least one token of its own, to get logits.
-        shared = common_length(*(writer.tokens[:-1] for writer in writers))
-        largest = sorted((writer.capacity - shared for writer in writers), reverse=True)[: len(SEAT_SEQUENCES)]
-        context = self._cache.prepare(writers[0].tokens[:shared], run_length, min(self._limit, shared + sum(largest)))
-        waiting = deque(writers)
-        active: dict[int, Writer] = {}
-        decoded: dict[int, int] = {}
+        prompts = [Wanted(each.tokens[:-1], each.own_length, (each.own_length, each.task_length)) for each in writers]
+        length = common_length(*(each.tokens for each in prompts))
+        shared = Wanted(prompts[0].tokens[:length], marks=prompts[0].marks)
+        largest = sorted((writer.capacity - length for writer in writers), reverse=True)[: len(SEAT_SEQUENCES)]
+        started = time.monotonic()
+        read = self.cache.prepare(shared, run_length, prompts, min(self._limit, length + sum(largest)))
+        writers[0].meter.read_tokens += read
+        for writer in writers:
+            writer.meter.charge((time.monotonic() - started) / len(writers))
+        waiting = deque(zip(writers, prompts, strict=True))
+        active: dict[int, tuple[Writer, Wanted]] = {}
         while waiting or active:
-            for sequence in SEAT_SEQUENCES:
-                reserved = shared + sum(writer.capacity - shared for writer in active.values())
-                if sequence not in active and waiting and reserved + waiting[0].capacity - shared <= context.cells:
-                    self._cache.share_with(context, sequence)
-                    active[sequence], decoded[sequence] = waiting.popleft(), shared
-            self._step(context, active, decoded)
+            while waiting and (sequence := self.cache.admit(waiting[0][1], waiting[0][0].capacity)) is not None:
+                active[sequence] = waiting.popleft()
+            self._step(active)
 
-    @staticmethod
-    def _step(context: NativeContext, active: dict[int, Writer], decoded: dict[int, int]) -> None:
-        spans, room = [], BATCH_TOKENS
-        for sequence, writer in active.items():
-            start = decoded[sequence]
-            if tokens := writer.tokens[start : start + room]:
-                room -= len(tokens)
-                decoded[sequence] += len(tokens)
-                spans.append(Span(sequence, start, tokens, decoded[sequence] == len(writer.tokens)))
-        for sequence, logits in context.decode(spans).items():
-            active[sequence].advance(logits)
-            if active[sequence].finished:
-                context.truncate(sequence, 0)
-                del active[sequence]
+    def _step(self, active: dict[int, tuple[Writer, Wanted]]) -> None:
+        spans, room, started = list[Span](), BATCH_TOKENS, time.monotonic()
+        for sequence, (writer, _) in active.items():
+            if room:
+                spans.append(self.cache.next_span(sequence, writer.tokens, room))
+                room -= len(spans[-1].tokens)
+        logits = self.cache.decode(spans)
+        each_token = (time.monotonic() - started) / (BATCH_TOKENS - room)
+        for span in spans:
+            writer, prompt = active[span.sequence]
+            writer.meter.charge(each_token * len(span.tokens), len(span.tokens))
+            if span.sequence in logits:
+                writer.advance(logits[span.sequence])
+                if writer.finished:
+                    self.cache.release(span.sequence, len(prompt.tokens))
+                    del active[span.sequence]

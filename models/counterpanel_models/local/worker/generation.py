@@ -1,6 +1,7 @@
 """One seat's reply: free thought under a budget, then text that its grammar allows."""
 
 import codecs
+import re
 import time
 from collections.abc import Callable
 
@@ -9,13 +10,27 @@ from llguidance import LLMatcher
 
 from counterpanel_models.local.thinking import THOUGHT_TOKENS, ThoughtStyle
 from counterpanel_models.local.worker.native import Logits
+from counterpanel_models.local.worker.prefixes import common_length
 from counterpanel_models.local.worker.prose import ProseGuide
 from counterpanel_models.local.worker.sampling import Sampler, masked
+from counterpanel_models.local.worker.usage import Meter, peak_bytes
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Finish, Reply
 
 _PROSE_TEMPERATURE, _EXACT_TEMPERATURE, _THOUGHT_TEMPERATURE = 0.6, 0.2, 0.7
 _MARKER_TOKENS = 24
+_LOOP_PROBE_CHARS, _LOOP_REPEATS, _SHORTEST_LOOP_CHARS = 40, 4, 300
+_LONGEST_LOOP_CHARS = 2000
+_LIST_NUMBER = re.compile(r"\n(?:Step )?\d+[.):]")
+
+
+def is_looping(reply: str) -> bool:
+    """Whether it has ended in the same words so often that it would only run on to its limit."""
+    reply = _LIST_NUMBER.sub("\n", reply[-_LONGEST_LOOP_CHARS:])
+    probe = reply[-_LOOP_PROBE_CHARS:]
+    period = len(reply) - len(probe) - reply.rfind(probe, 0, len(reply) - 1)
+    span = max(_LOOP_REPEATS * period, _SHORTEST_LOOP_CHARS)
+    return len(reply) >= span and reply[period - span :] == reply[-span:-period]
 
 
 class _TextStream:
@@ -42,6 +57,8 @@ class Generation:
         rendered = vocabulary.render(call.system, call.prompt)
         self.tokens = vocabulary.tokenize_prompt(rendered)
         self._prompt_length = len(self.tokens)
+        self.own_length, self.task_length = self.length_of(call.own_chars), self.length_of(call.task_chars)
+        self.meter = Meter()
         style = vocabulary.template.thought if vocabulary.template.may_think else None
         room = call.max_tokens + (THOUGHT_TOKENS + _MARKER_TOKENS if style else 0)
         self.capacity = min(self._prompt_length + room, context)
@@ -62,8 +79,21 @@ class Generation:
             self._undecided = style
         self._finish_if_over()
 
+    def length_of(self, prompt_chars: int) -> int:
+        """The tokens that any prompt with the same start will start with too."""
+        if not prompt_chars:
+            return 0
+        opening = self._vocabulary.render(self._call.system, self._call.prompt[:prompt_chars], unfinished=True)
+        # The last tokens may merge with whatever follows them.
+        return max(0, common_length(self._vocabulary.tokenize_prompt(opening), self.tokens) - 2)
+
     def advance(self, logits: Logits) -> None:
-        if np.isnan(logits).any():
+        started, self.meter.is_writing = time.monotonic(), True
+        self._advance(logits)
+        self.meter.charge(time.monotonic() - started)
+
+    def _advance(self, logits: Logits) -> None:
+        if np.isnan(logits.max()):
             self._finish("error", "the model computed no usable numbers, so its file may be damaged")
             return
         style, self._undecided = self._undecided, None
@@ -142,7 +172,7 @@ class Generation:
             self._finish("error", f"its grammar failed: {self._matcher.get_error().splitlines()[0][:200]}")
         elif self._matcher.is_accepting():
             self._finish("stop")
-        elif len(self.tokens) >= self.capacity:
+        elif len(self.tokens) >= self.capacity or (not self._thinking and is_looping(self._answer.text)):
             self._finish("length")
 
     def _finish(self, finish: Finish, error: str = "") -> None:
@@ -157,5 +187,9 @@ class Generation:
                 reply_tokens=len(self.tokens) - self._prompt_length,
                 forced_tokens=self._forced,
                 seconds=time.monotonic() - self._started,
+                read_tokens=self.meter.read_tokens,
+                read_seconds=self.meter.read_seconds,
+                write_seconds=self.meter.write_seconds,
+                peak_bytes=peak_bytes(),
             )
         )

@@ -2,18 +2,22 @@
 
 import ctypes
 import os
+import time
 from collections import deque
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import llama_cpp as llama
 import numpy as np
 from numpy.typing import NDArray
 
 Logits = NDArray[np.float32]
+State = bytearray
 
 BATCH_TOKENS = 512
 _ERROR_LEVEL = 4
+_RECURRENT_PART: Any = llama.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
 _errors: deque[str] = deque(maxlen=8)
 
 
@@ -22,6 +26,19 @@ class NativeError(Exception):
         # The first error logged is the cause; later ones only say that something failed.
         super().__init__(f"{what} ({_errors[0]})" if _errors else what)
         _errors.clear()
+
+
+class Clock:
+    """The time spent inside llama.cpp's long calls."""
+
+    seconds = 0.0
+
+    @classmethod
+    @contextmanager
+    def running(cls) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        cls.seconds += time.monotonic() - started
 
 
 def _keep_errors(level: int, text: bytes, _: object) -> None:
@@ -45,13 +62,24 @@ class NativeModel:
         if not gpu_layers:
             # Otherwise llama.cpp still borrows the GPU for long prompts.
             parameters.devices = ctypes.cast(no_devices, ctypes.c_void_p)
-        pointer = llama.llama_model_load_from_file(os.fsencode(path), parameters)
+        with Clock.running():
+            pointer = llama.llama_model_load_from_file(os.fsencode(path), parameters)
         vocab = llama.llama_model_get_vocab(pointer) if pointer else None
         if not pointer or not vocab:
             raise NativeError("llama.cpp could not load it")
         self.pointer, self.vocab = pointer, vocab
         self.vocabulary_size: int = llama.llama_vocab_n_tokens(vocab)
+        self.is_hybrid = bool(llama.llama_model_is_hybrid(pointer) or llama.llama_model_is_recurrent(pointer))
+        self.is_repacked = not (gpu_layers or vocabulary_only) and _is_repacked(pointer)
         self.template_source: str = (llama.llama_model_chat_template(pointer, None) or b"").decode(errors="replace")
+
+
+def _is_repacked(model: llama.llama_model_p) -> bool:
+    """For a CPU, llama.cpp lays these weights out to be multiplied by four tokens at a time."""
+    description = ctypes.create_string_buffer(256)
+    llama.llama_model_desc(model, description, len(description))
+    # Rows that do not fill a block of Q4_K are stored as another type.
+    return b"Q4_0" in description.value or (b"Q4_K" in description.value and llama.llama_model_n_embd(model) % 256 == 0)
 
 
 class Span(NamedTuple):
@@ -68,9 +96,10 @@ class NativeContext:
 
     def __init__(self, model: NativeModel, cells: int, sequences: int, threads: int) -> None:
         parameters = llama.llama_context_default_params()
-        parameters.n_ctx = cells
+        parameters.n_ctx = cells + model.is_repacked
         parameters.n_batch = parameters.n_ubatch = BATCH_TOKENS
-        parameters.n_seq_max = parameters.n_outputs_max = sequences
+        self._filler = sequences if model.is_repacked and not model.is_hybrid else None
+        parameters.n_seq_max = parameters.n_outputs_max = sequences + (self._filler is not None)
         parameters.n_threads = parameters.n_threads_batch = threads
         parameters.kv_unified = True
         # A rolling window would drop cells that the shared prefix still needs.
@@ -78,18 +107,23 @@ class NativeContext:
         if not model.gpu_layers:
             # On a CPU it reads a little faster but writes much slower, and a run mostly writes.
             parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        pointer = llama.llama_init_from_model(model.pointer, parameters)
+        with Clock.running():
+            pointer = llama.llama_init_from_model(model.pointer, parameters)
         memory = llama.llama_get_memory(pointer) if pointer else None
         if not pointer or not memory:
             raise NativeError(f"llama.cpp could not make a context of {cells} tokens")
         self.cells = cells
         self._pointer, self._memory = pointer, memory
+        self._window: int = llama.llama_model_n_swa(model.pointer)
         self._width = model.vocabulary_size
         self._batch = llama.llama_batch_init(BATCH_TOKENS, 0, 1)
 
     def decode(self, spans: Sequence[Span]) -> dict[int, Logits]:
         """One pass over at most BATCH_TOKENS tokens. Gives logits by sequence, where wanted."""
         batch, rows, row = self._batch, {}, 0
+        # Four tokens take less time than three.
+        filler = self._filler if sum(len(span.tokens) for span in spans) % 4 == 3 else None
+        spans = spans if filler is None else [*spans, Span(filler, 0, [0])]
         for span in spans:
             for position, token in enumerate(span.tokens, span.position):
                 batch.token[row], batch.pos[row], batch.logits[row] = token, position, False
@@ -99,7 +133,12 @@ class NativeContext:
                 batch.logits[row - 1] = True
                 rows[span.sequence] = row - 1
         batch.n_tokens = row
-        if code := llama.llama_decode(self._pointer, batch):
+        with Clock.running():
+            code = llama.llama_decode(self._pointer, batch)
+            llama.llama_synchronize(self._pointer)
+        if filler is not None:
+            self.truncate(filler, 0)
+        if code:
             raise NativeError(f"llama.cpp could not decode, code {code}")
         return {
             sequence: np.ctypeslib.as_array(llama.llama_get_logits_ith(self._pointer, row), (self._width,)).copy()
@@ -111,19 +150,42 @@ class NativeContext:
         llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
 
     def truncate(self, sequence: int, length: int) -> bool:
-        """Hybrid and recurrent models refuse any length but 0."""
+        """A hybrid model refuses any length but 0, unless its running state was first put back to that length."""
         return bool(llama.llama_memory_seq_rm(self._memory, sequence, length or -1, -1))
 
-    def save(self, sequence: int) -> "ctypes.Array[ctypes.c_uint8]":
-        state: ctypes.Array[ctypes.c_uint8] = (
-            ctypes.c_uint8 * llama.llama_state_seq_get_size(self._pointer, sequence)
-        )()
-        llama.llama_state_seq_get_data(self._pointer, state, len(state), sequence)
+    def shortest_cut(self, sequence: int) -> int:
+        """Even with a full cache, llama.cpp may reuse the cells that have slid out of a sequence's window."""
+        first: int = llama.llama_memory_seq_pos_min(self._memory, sequence) if self._window else 0
+        return first + self._window if first > 0 else 0
+
+    def save(self) -> State:
+        """Every sequence, with the cells that they share written once."""
+        state = State(llama.llama_state_get_size(self._pointer))
+        with Clock.running():
+            llama.llama_state_get_data(self._pointer, _as_array(state), len(state))
         return state
 
-    def restore(self, sequence: int, state: "ctypes.Array[ctypes.c_uint8]") -> bool:
-        return bool(llama.llama_state_seq_set_data(self._pointer, state, len(state), sequence))
+    def restore(self, state: State) -> bool:
+        with Clock.running():
+            is_restored = bool(llama.llama_state_set_data(self._pointer, _as_array(state), len(state)))
+        if not is_restored:
+            llama.llama_memory_clear(self._memory, True)
+        return is_restored
+
+    def save_running_state(self, sequence: int) -> State:
+        """Of a hybrid model's recurrent layers alone."""
+        state = State(llama.llama_state_seq_get_size_ext(self._pointer, sequence, _RECURRENT_PART))
+        llama.llama_state_seq_get_data_ext(self._pointer, _as_array(state), len(state), sequence, _RECURRENT_PART)
+        return state
+
+    def restore_running_state(self, sequence: int, state: State) -> bool:
+        data = _as_array(state)
+        return bool(llama.llama_state_seq_set_data_ext(self._pointer, data, len(state), sequence, _RECURRENT_PART))
 
     def free(self) -> None:
         llama.llama_batch_free(self._batch)
         llama.llama_free(self._pointer)
+
+
+def _as_array(state: State) -> "ctypes.Array[ctypes.c_uint8]":
+    return (ctypes.c_uint8 * len(state)).from_buffer(state)

@@ -1,11 +1,13 @@
-"""Keeps what prompts have in common, so that a model reads it once."""
+"""Keeps what a model has read for as long as a later prompt may start with it."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from counterpanel_models.local.worker.native import BATCH_TOKENS, NativeContext, NativeModel, Span
+from counterpanel_models.local.worker.native import BATCH_TOKENS, Logits, NativeContext, NativeModel, Span, State
 from counterpanel_models.memory import CONTEXT_STEP, SEQUENCES
 
-# Hybrid models cannot drop the end of a sequence, so the run's prefix has one of its own that is only copied.
+# The run's prefix has a sequence of its own that is only ever copied, so that no model has to cut back to it.
 _RUN, _ROUND = 0, 1
 SEAT_SEQUENCES = tuple(range(2, SEQUENCES))
 
@@ -17,58 +19,180 @@ def common_length(first: Sequence[int], *others: Sequence[int]) -> int:
     return min(map(len, (first, *others)))
 
 
+@dataclass
+class _Held:
+    tokens: list[int] = field(default_factory=list)
+    checkpoints: dict[int, State] = field(default_factory=dict)
+    """A hybrid model cannot drop the end of a sequence, so its running state is saved at lengths that may recur."""
+    lasting: int = 0
+    """The length of the seat's own turn, which is kept across rounds."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A prompt, or the start that several share."""
+
+    tokens: Sequence[int]
+    lasting: int = 0
+    marks: Sequence[int] = ()
+    """The lengths at which a later prompt may branch off."""
+
+
 class PrefixCache:
-    def __init__(self, model: NativeModel, threads: int) -> None:
-        self._model, self._threads = model, threads
+    def __init__(self, model: NativeModel, threads: int, limit: int) -> None:
+        self._model, self._threads, self._limit = model, threads, limit
         self._context: NativeContext | None = None
-        self._held: dict[int, list[int]] = {_RUN: [], _ROUND: []}
+        self._held = {sequence: _Held() for sequence in range(SEQUENCES)}
+        self._marks: dict[int, Sequence[int]] = {}
+        self._reserved: dict[int, int] = {}
+        """For each seat that is writing, the cells that may become its alone."""
 
-    def prepare(self, prefix: list[int], run_length: int, cells: int) -> NativeContext:
-        """Gives a context of `cells` or more that holds `prefix`, whose first `run_length` tokens will recur."""
-        context = self._with_room_for(cells)
+    def prepare(self, shared: Wanted, run_length: int, prompts: Sequence[Wanted], cells: int) -> int:
+        """Reads what the prompts share, of which `run_length` tokens will recur. Gives the number that it read."""
+        self._reserved.clear()
+        run_prefix = list(shared.tokens[:run_length])
+        is_new_run = self._held[_RUN].tokens != run_prefix
         for sequence in SEAT_SEQUENCES:
-            context.truncate(sequence, 0)
-        run_prefix = prefix[:run_length]
-        if self._held[_RUN] != run_prefix:
-            self._cut_back(context, _ROUND, [])
-            self._cut_back(context, _RUN, run_prefix)
-            self._extend(context, _RUN, run_prefix)
-        self._cut_back(context, _ROUND, prefix)
-        if len(self._held[_ROUND]) < len(run_prefix):
-            context.copy(_RUN, _ROUND)
-            self._held[_ROUND] = list(run_prefix)
-        self._extend(context, _ROUND, prefix)
-        return context
+            useful = max(self._held[sequence].lasting, *(self._reusable(sequence, each) for each in prompts))
+            self._cut_back(sequence, 0 if is_new_run else useful)
+        self._cut_back(_ROUND, 0 if is_new_run else self._reusable(_ROUND, shared))
+        self._make_room(min(cells + self._idle_cells(), self._limit))
+        if cells + self._idle_cells() > self._native.cells:
+            for sequence in SEAT_SEQUENCES:
+                self._cut_back(sequence, 0)
+        self._cut_back(_RUN, self._reusable(_RUN, Wanted(run_prefix)))
+        read = self._read(_RUN, Wanted(run_prefix))
+        source = max((_ROUND, _RUN, *SEAT_SEQUENCES), key=lambda each: self._reusable(each, shared))
+        self._branch(source, _ROUND, self._reusable(source, shared))
+        return read + self._read(_ROUND, shared)
 
-    def share_with(self, context: NativeContext, sequence: int) -> None:
-        context.copy(_ROUND, sequence)
+    def admit(self, prompt: Wanted, capacity: int) -> int | None:
+        """A sequence that holds as much of the prompt as any does. None while there is no room for one."""
+        idle = [each for each in SEAT_SEQUENCES if each not in self._reserved]
+        if not idle:
+            return None
+        shared, own = len(self._held[_ROUND].tokens), max(idle, key=lambda each: self._reusable(each, prompt))
+        # What it kept may lie in other cells than the round's, though it says the same.
+        cells = capacity - len(self._held[_RUN].tokens)
+        if (kept := self._reusable(own, prompt)) > shared and cells <= self._free_cells() + self._cells_of(own):
+            sequence = own
+            self._cut_back(own, kept)
+        else:
+            sequence, cells = (
+                min(idle, key=lambda each: (self._held[each].lasting, self._cells_of(each))),
+                capacity - shared,
+            )
+            for each in [sequence, *idle]:
+                if each == sequence or cells > self._free_cells():
+                    self._cut_back(each, 0)
+            if cells > self._free_cells():
+                return None
+            self._branch(_ROUND, sequence, shared)
+        self._reserved[sequence], self._marks[sequence] = cells, prompt.marks
+        self._held[sequence].lasting = prompt.lasting
+        return sequence
 
-    def _with_room_for(self, cells: int) -> NativeContext:
-        old = self._context
-        if old and old.cells >= cells:
-            return old
-        run_prefix = self._held[_RUN]
-        state = old.save(_RUN) if old and run_prefix else None
-        self._context, self._held = None, {_RUN: [], _ROUND: []}
-        if old:
-            old.free()
-        rounded = -(-cells // CONTEXT_STEP) * CONTEXT_STEP
-        self._context = NativeContext(self._model, rounded, SEQUENCES, self._threads)
-        if state is not None and self._context.restore(_RUN, state):
-            self._held[_RUN] = run_prefix
+    def release(self, sequence: int, prompt_length: int) -> None:
+        """Keeps the prompt, for a retry. The reply's cells would only slow the other seats' attention."""
+        del self._reserved[sequence]
+        self._cut_back(sequence, prompt_length)
+
+    def next_span(self, sequence: int, tokens: Sequence[int], room: int) -> Span:
+        start = len(self._held[sequence].tokens)
+        marks = self._marks.get(sequence, ()) if self._model.is_hybrid else ()
+        end = min(len(tokens), start + room, *(mark for mark in marks if mark > start))
+        return Span(sequence, start, tokens[start:end], end == len(tokens) and sequence in SEAT_SEQUENCES)
+
+    def decode(self, spans: Sequence[Span]) -> dict[int, Logits]:
+        logits = self._native.decode(spans)
+        for span in spans:
+            held = self._held[span.sequence]
+            held.tokens += span.tokens
+            if self._model.is_hybrid and len(held.tokens) in self._marks.get(span.sequence, ()):
+                held.checkpoints[len(held.tokens)] = self._native.save_running_state(span.sequence)
+        return logits
+
+    def spilled(self) -> list[State]:
+        """The run's prefix and the seats' own turns, for another process to take up. Empty if nothing is held."""
+        if self._context is None:
+            return []
+        self._cut_back(_ROUND, 0)
+        for sequence in SEAT_SEQUENCES:
+            self._cut_back(sequence, self._held[sequence].lasting)
+        index = [[each.tokens, each.lasting] for each in self._held.values()]
+        return [bytearray(json.dumps([self._context.cells, index]).encode()), self._context.save()]
+
+    def take_up(self, spilled: Sequence[State]) -> None:
+        cells, index = json.loads(spilled[0])
+        self._make_room(cells)
+        if self._native.restore(spilled[1]):
+            self._held = {sequence: _Held(tokens, lasting=lasting) for sequence, (tokens, lasting) in enumerate(index)}
+            for sequence, held in self._held.items():
+                if self._model.is_hybrid and held.lasting:
+                    held.checkpoints[len(held.tokens)] = self._native.save_running_state(sequence)
+
+    def forget(self) -> None:
+        """After a failure, what the cells hold is not known."""
+        if self._context:
+            self._context.free()
+        self._context, self._held = None, {sequence: _Held() for sequence in range(SEQUENCES)}
+
+    @property
+    def _native(self) -> NativeContext:
+        assert self._context is not None
         return self._context
 
-    def _cut_back(self, context: NativeContext, sequence: int, wanted: list[int]) -> None:
-        held = self._held[sequence]
-        keep = common_length(held, wanted)
-        if keep < len(held) and not context.truncate(sequence, keep):
-            context.truncate(sequence, 0)
-            keep = 0
-        del held[keep:]
+    def _reusable(self, sequence: int, wanted: Wanted) -> int:
+        return self._reachable(sequence, common_length(self._held[sequence].tokens, wanted.tokens))
 
-    def _extend(self, context: NativeContext, sequence: int, wanted: list[int]) -> None:
+    def _reachable(self, sequence: int, length: int) -> int:
+        """The longest length, up to the given one, to which the sequence can be cut back."""
         held = self._held[sequence]
-        while len(held) < len(wanted):
-            tokens = wanted[len(held) : len(held) + BATCH_TOKENS]
-            context.decode([Span(sequence, len(held), tokens)])
-            held.extend(tokens)
+        if length >= len(held.tokens):
+            return len(held.tokens)
+        if self._model.is_hybrid:
+            length = max((each for each in held.checkpoints if each <= length), default=0)
+        return length if length >= self._native.shortest_cut(sequence) else 0
+
+    def _cut_back(self, sequence: int, length: int) -> None:
+        held, length = self._held[sequence], self._reachable(sequence, length)
+        if length < len(held.tokens):
+            is_ready = length not in held.checkpoints or self._native.restore_running_state(
+                sequence, held.checkpoints[length]
+            )
+            if not (is_ready and self._native.truncate(sequence, length)):
+                self._native.truncate(sequence, length := 0)
+            del held.tokens[length:]
+        held.checkpoints = {at: state for at, state in held.checkpoints.items() if at <= length}
+        held.lasting = held.lasting if held.lasting <= length else 0
+
+    def _branch(self, source: int, target: int, length: int) -> None:
+        if source != target:
+            self._native.copy(source, target)
+            self._held[target] = _Held(list(self._held[source].tokens), dict(self._held[source].checkpoints))
+        self._cut_back(target, length)
+
+    def _read(self, sequence: int, wanted: Wanted) -> int:
+        self._marks[sequence], unread = wanted.marks, len(wanted.tokens) - len(self._held[sequence].tokens)
+        while (span := self.next_span(sequence, wanted.tokens, BATCH_TOKENS)).tokens:
+            self.decode([span])
+        return unread
+
+    def _cells_of(self, sequence: int) -> int:
+        return max(len(self._held[sequence].tokens) - len(self._held[_RUN].tokens), 0)
+
+    def _idle_cells(self) -> int:
+        return sum(self._cells_of(each) for each in SEAT_SEQUENCES if each not in self._reserved)
+
+    def _free_cells(self) -> int:
+        return self._native.cells - len(self._held[_ROUND].tokens) - sum(self._reserved.values()) - self._idle_cells()
+
+    def _make_room(self, cells: int) -> None:
+        if self._context and self._context.cells >= cells:
+            return
+        held, state = self._held, self._context.save() if self._context else None
+        self.forget()
+        rounded = -(-cells // CONTEXT_STEP) * CONTEXT_STEP
+        self._context = NativeContext(self._model, rounded, SEQUENCES, self._threads)
+        if state is not None and self._context.restore(state):
+            self._held = held

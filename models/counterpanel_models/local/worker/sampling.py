@@ -1,5 +1,7 @@
 """Picks a token from logits."""
 
+import math
+
 import numpy as np
 
 from counterpanel_models.local.worker.native import Logits
@@ -13,11 +15,15 @@ class Sampler:
         self._random = np.random.default_rng(seed)
 
     def pick(self, logits: Logits, temperature: float) -> int:
-        candidates = np.argpartition(logits, -_TOP_K)[-_TOP_K:]
-        scores = logits[candidates].astype(np.float64)
-        weights = np.exp((scores - scores.max()) / temperature)
-        weights[weights < _MIN_SHARE_OF_BEST] = 0
-        return int(self._random.choice(candidates, p=weights / weights.sum()))
+        # Few tokens come near the best, and finding those is far quicker than ranking a large vocabulary.
+        best = float(logits.max())
+        candidates = np.flatnonzero(logits >= best + temperature * math.log(_MIN_SHARE_OF_BEST))
+        if len(candidates) == 1:
+            return int(candidates[0])
+        if len(candidates) > _TOP_K:
+            candidates = candidates[np.argpartition(logits[candidates], -_TOP_K)[-_TOP_K:]]
+        running = np.cumsum(np.exp((logits[candidates].astype(np.float64) - best) / temperature))
+        return int(candidates[min(np.searchsorted(running, self._random.random() * running[-1]), len(running) - 1)])
 
 
 def masked(logits: Logits, allowed_bits: bytes) -> Logits:

@@ -14,6 +14,7 @@ from counterpanel_models.local.worker.native import NativeModel
 
 _SPECIAL = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
 _ZERO_WIDTH_SPACE = "\u200b"
+_CUT = "the-prompt-goes-on"
 
 
 class Vocabulary:
@@ -25,14 +26,15 @@ class Vocabulary:
         self.template = ChatTemplate(
             model.template_source, self._text(self._bos), self._text(llama.llama_vocab_eos(self._vocab))
         )
-        markup = [
-            re.escape(text)
+        self._markup = tuple(
+            text
             for token in range(self.size)
             if llama.llama_vocab_get_attr(self._vocab, token) & _SPECIAL
             # Some vocabularies list runs of spaces as special, and those are ordinary text.
             and len((text := self._text(token)).strip()) > 1
-        ]
-        self._markup_start = re.compile(f"(?=(?:{'|'.join(markup) or '(?!)'}))(.)", re.DOTALL)
+        )
+        # One pattern for them all would be slow: a vocabulary may have thousands.
+        self._markup_start = re.compile("|".join(map(re.escape, {text[0] for text in self._markup})) or "(?!)")
 
     @cached_property
     def grammar_tokenizer(self) -> LLTokenizer:
@@ -40,9 +42,16 @@ class Vocabulary:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             return lltokenizer_from_vocab(self._vocab)
 
-    def render(self, system: str, prompt: str) -> str:
+    def render(self, system: str, prompt: str, *, unfinished: bool = False) -> str:
         """llama.cpp matches some special tokens even when told not to, so their spelling is broken up."""
-        return self.template.render(system, self._markup_start.sub(rf"\1{_ZERO_WIDTH_SPACE}", prompt))
+
+        def broken_up(start: re.Match[str]) -> str:
+            return start[0] + _ZERO_WIDTH_SPACE * prompt.startswith(self._markup, start.start())
+
+        plain = self._markup_start.sub(broken_up, prompt)
+        if unfinished:
+            return self.template.render(system, plain + _CUT).rpartition(_CUT)[0]
+        return self.template.render(system, plain)
 
     def tokenize_prompt(self, rendered: str) -> list[int]:
         tokens = self.tokenize(rendered)
