@@ -9,12 +9,26 @@ from typing import TYPE_CHECKING, Any
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 
 if TYPE_CHECKING:
-    from counterpanel.api import AnswerRun, AuditRun, PanelRun, Plan, ReviewRun, Specialist, ask, audit, panel, review
+    from counterpanel.api import (
+        AnswerRun,
+        AuditRun,
+        CompareRun,
+        PanelRun,
+        Plan,
+        ReviewRun,
+        Specialist,
+        ask,
+        audit,
+        compare,
+        panel,
+        review,
+    )
 
 __all__ = [
     "AnswerRun",
     "AuditRun",
     "Cancelled",
+    "CompareRun",
     "CounterpanelError",
     "InputError",
     "PanelRun",
@@ -23,6 +37,7 @@ __all__ = [
     "Specialist",
     "ask",
     "audit",
+    "compare",
     "panel",
     "review",
 ]

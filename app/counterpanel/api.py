@@ -12,15 +12,29 @@ from counterpanel_engine.material.given_tests import GivenTest, read_tests, test
 from counterpanel_engine.material.text_files import read_text_file
 from counterpanel_engine.plan import Plan
 from counterpanel_engine.protocols.audit.intake import audit_request
+from counterpanel_engine.protocols.compare.intake import compare_request
 from counterpanel_engine.protocols.review.protocol import EditSpecialists
 from counterpanel_engine.protocols.review.result import Specialist
 from counterpanel_engine.requests import PanelRequest, Request, ReviewRequest, Route, specialist_count
-from counterpanel_engine.runs import AnswerRun, AuditRun, PanelRun, ReviewRun, Run
+from counterpanel_engine.runs import AnswerRun, AuditRun, CompareRun, PanelRun, ReviewRun, Run
 from counterpanel_engine.suggestion import Suggestion, suggest
 from counterpanel_models.errors import Cancelled
 from counterpanel_models.remote.manual import Desk
 
-__all__ = ["AnswerRun", "AuditRun", "PanelRun", "Plan", "ReviewRun", "Specialist", "ask", "audit", "panel", "review"]
+__all__ = [
+    "AnswerRun",
+    "AuditRun",
+    "CompareRun",
+    "PanelRun",
+    "Plan",
+    "ReviewRun",
+    "Specialist",
+    "ask",
+    "audit",
+    "compare",
+    "panel",
+    "review",
+]
 
 Reference = str | os.PathLike[str]
 Paths = Reference | Sequence[Reference]
@@ -118,7 +132,27 @@ def ask(
     manual: Manual | None = None,
 ) -> ReviewRun | PanelRun | AuditRun | AnswerRun:
     """Runs what the question's stakes call for. The plan's `kind` and `suggested_because` say what and why."""
-    return _run(suggest(options, **_shared(question, attach, seed, language)), models, offline, confirm, manual)
+    run = _run(suggest(options, **_shared(question, attach, seed, language)), models, offline, confirm, manual)
+    return cast(ReviewRun | PanelRun | AuditRun | AnswerRun, run)
+
+
+def compare(
+    question: str | None = None,
+    *,
+    questions: Reference | None = None,
+    specialists: int | None = None,
+    attach: Paths = (),
+    models: Paths = (),
+    seed: int | None = None,
+    language: str | None = None,
+    offline: bool = False,
+    confirm: Confirm | None = None,
+    manual: Manual | None = None,
+) -> CompareRun:
+    """Puts one question to several models, or scores them on `questions`: a file, or a built-in set's name."""
+    source = None if questions is None else os.fspath(questions)
+    request = compare_request(source, **_shared(question, attach, seed, language), specialists=specialists)
+    return cast(CompareRun, _run(request, models, offline, confirm, manual))
 
 
 def _shared(question: str | None, attach: Paths, seed: int | None, language: str | None) -> dict[str, Any]:

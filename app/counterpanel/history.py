@@ -38,10 +38,14 @@ def run(run_id: str) -> "Run":
 
 
 def attempts(run_id: str) -> "list[Attempt]":
+    from counterpanel_engine.protocols.compare.blindness import masked_attempt
+    from counterpanel_engine.store import votes
     from counterpanel_engine.store.store import open_store
 
     with open_store(home.store_path()) as store:
-        return store.attempts(listing.find(store.db, run_id).id)
+        found = store.run(run_id)
+        made = store.attempts(found.id)
+        return list(map(masked_attempt, made)) if votes.awaited(store.db, found) else made
 
 
 def deletable(ids: Sequence[str]) -> list[RunSummary]:

@@ -27,6 +27,10 @@ def hashes_path() -> Path:
     return _data() / "model-hashes.json"
 
 
+def habits_path() -> Path:
+    return _data() / "speeds.json"
+
+
 def window_state_path() -> Path:
     return _data() / "window.json"
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from counterpanel import home, library
 from counterpanel.settings import Settings
+from counterpanel_engine import text
+from counterpanel_engine.protocols.compare.contestants import MOST_MODELS
 from counterpanel_engine.seating import most_independent_set
 from counterpanel_models import starter
 from counterpanel_models.errors import InputError
@@ -19,6 +21,14 @@ def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]
     if references:
         models = {reference: resolve(reference, settings) for reference in dict.fromkeys(references)}
         return [models[reference] for reference in references]
+    if settings.panel:
+        try:
+            return resolve_models(settings.panel, settings)
+        except InputError as error:
+            raise InputError(
+                f"The default panel cannot sit: {text.sentences(str(error))[0]} "
+                "Name models with -m, or drop the default with `counterpanel settings --panel auto`."
+            ) from None
     if chosen := default_models(library.scan(settings).entries):
         return chosen
     raise InputError(
@@ -30,6 +40,12 @@ def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]
 def default_models(entries: Sequence[library.Entry]) -> list[Model]:
     smallest = sorted((each.model for each in entries), key=lambda model: model.weight_bytes)[:1]
     return most_independent_set([each.model for each in entries if each.fits] or smallest)
+
+
+def default_contestants(settings: Settings) -> list[str]:
+    """The largest that fit."""
+    fitting = [each.model for each in library.scan(settings).entries if each.fits]
+    return [model.ref for model in sorted(fitting, key=lambda model: -model.parameters)[:MOST_MODELS]]
 
 
 def is_missing_starter(model: Model) -> bool:

@@ -1,5 +1,6 @@
 """Prepares a stored run to be resumed or run again. Give the two results to `wiring.carry_out`. For any thread."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from counterpanel import home, wiring
@@ -11,10 +12,11 @@ from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.origins import Rerun, Resume
 from counterpanel_engine.plan import Plan, brief, needs_models
 from counterpanel_engine.reports.blocks import counted
-from counterpanel_engine.requests import AuditRequest, Request
-from counterpanel_engine.runs import ReviewRun, Run
+from counterpanel_engine.requests import AuditRequest, CompareRequest, Request
+from counterpanel_engine.runs import ReviewRun, Run, UsedModel
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError
+from counterpanel_models.port import Model
 
 
 def prepare_resume(
@@ -30,9 +32,16 @@ def prepare_resume(
             f"Name other models with -m, or use `counterpanel runs rerun {run.id}`."
         )
     prepared = wiring.prepare(request, references or _still_here(own, request), offline=offline)
+    if isinstance(request, CompareRequest) and _names(prepared.models) != _names(run.models):
+        raise InputError(
+            "A comparison resumes only with its own models, in their order, or one would get another's answers. "
+            f"Leave out -m, or use `counterpanel runs rerun {run.id}`."
+        )
     if any(attempt.problem is None for attempt in attempts):
         prepared = _with_its_own_excerpts(prepared, request)
-    _leave_out_finished_calls(prepared.plan, attempts, brief(prepared.request))
+    # Each case of a trial of the gate has a brief of its own.
+    opening = "" if getattr(request, "mode", None) == "gate" else brief(prepared.request)
+    _leave_out_finished_calls(prepared.plan, attempts, opening)
     return prepared, Resume(run.id)
 
 
@@ -69,6 +78,10 @@ def prepare_rerun(
     return prepared, Rerun(earlier, tuple(new), tuple(dict.fromkeys(file.name for file in attachments)))
 
 
+def _names(models: Sequence[Model | UsedModel]) -> list[str]:
+    return list(dict.fromkeys(model.name for model in models))
+
+
 def _new_facts(questions: list[str], answers: Mapping[int, str], facts: Sequence[str]) -> list[str]:
     for number in answers:
         if not 1 <= number <= len(questions):
@@ -82,6 +95,8 @@ def _new_facts(questions: list[str], answers: Mapping[int, str], facts: Sequence
 
 
 def _with(request: Request, facts: list[str], files: Sequence[Attachment], seed: int | None) -> Request:
+    if facts and isinstance(request, CompareRequest) and request.questions:
+        raise InputError("A set of questions takes no new facts. Attach them as a file, or change the set.")
     replaced = {file.name for file in files}
     kept = [file for file in request.attachments if file.name not in replaced]
     fields = dict(request) | {"attachments": (*kept, *files), "seed": seed}
@@ -114,11 +129,11 @@ def _with_its_own_excerpts(prepared: wiring.Prepared, stored: Request) -> wiring
 
 def _leave_out_finished_calls(plan: Plan, attempts: Sequence[Attempt], opening: str) -> None:
     accepted = [attempt for attempt in attempts if attempt.problem is None]
-    finished = {(attempt.round, attempt.seat) for attempt in accepted if attempt.prompt.startswith(opening)}
+    finished = Counter((each.round, each.seat) for each in accepted if each.prompt.startswith(opening))
     planned, plan.calls = plan.calls, 0
     for each in plan.rounds:
-        left = sum((each.name, seat.label) not in finished for seat in each.seats)
-        each.seconds = round(each.seconds * left / len(each.seats), 1)
+        left = sum(max(each.times - finished[each.name, seat.label], 0) for seat in each.seats)
+        each.seconds, each.calls = round(each.seconds * left / each.calls, 1), left
         plan.calls += left
     plan.minutes = round(sum(each.seconds for each in plan.rounds) / 60, 1)
     if accepted and not finished:

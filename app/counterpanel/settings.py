@@ -23,6 +23,8 @@ class Settings(BaseModel):
     gpu_layers: int | None = Field(default=None, ge=0, le=10**4)
     """None for as many as fit."""
     offline: bool = False
+    panel: list[str] = []
+    """The references of the models that sit when none is named. Empty for the most independent set."""
 
     @property
     def memory_bytes(self) -> int | None:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from counterpanel import home
+from counterpanel import habits, home
 from counterpanel.hashes import with_hashes
-from counterpanel.references import is_missing_starter, resolve_models
+from counterpanel.references import default_contestants, is_missing_starter, resolve_models
 from counterpanel.settings import Settings
 from counterpanel_engine import runner
 from counterpanel_engine.events import Event, Listener
 from counterpanel_engine.fitting import fit_attachments
-from counterpanel_engine.origins import Origin
+from counterpanel_engine.origins import Origin, Resume
 from counterpanel_engine.plan import Plan, estimated_inspection, make_plan, needs_models
 from counterpanel_engine.protocols.review.protocol import EditSpecialists
-from counterpanel_engine.requests import Request
+from counterpanel_engine.requests import CompareRequest, Request
 from counterpanel_engine.runs import Run, RunWarning
 from counterpanel_engine.store.store import open_store
 from counterpanel_engine.suggestion import Suggestion
@@ -48,6 +48,10 @@ def prepare(
     if isinstance(request, Suggestion):
         because, request = request.reason, request.request
     settings = Settings.load()
+    if isinstance(request, CompareRequest):
+        request = request.model_copy(update={"memory_bytes": settings.memory_budget})
+        if not references and request.mode != "gate":
+            references = default_contestants(settings)
     models = resolve_models(references, settings) if needs_models(request) else []
     must_fetch = any(map(is_missing_starter, models))
     offline = offline or settings.offline
@@ -57,7 +61,7 @@ def prepare(
         raise InputError(f"{remote.name} needs the network, and this run is offline. Use a local model.")
     inspect = cache(_inspect)
     request = fit_attachments(request, models, inspect) if refit else request
-    plan = make_plan(request, models, inspect)
+    plan = make_plan(request, models, inspect, habits.known(settings))
     plan.suggested_because = because
     _add_costs(plan, models, settings)
     if must_fetch:
@@ -89,12 +93,15 @@ def carry_out(
     settings, models = prepared.settings, prepared.models
     if desk is None and any(model.is_manual for model in models):
         raise InputError("A manual seat needs someone to answer it. Pass a function as `manual`.")
-    local = LocalBackend(settings.memory_bytes, settings.gpu_layers)
+    local = LocalBackend(settings.memory_bytes, settings.gpu_layers, home.store_path().parent)
     scheduler = Scheduler(local, RemoteBackend(settings.providers, desk), cancel or threading.Event())
     with open_store(home.store_path()) as store:
-        return runner.execute(
+        run = runner.execute(
             prepared.request, with_hashes(models), prepared.plan, scheduler, store, listener, edit_specialists, origin
         )
+        if run.status == "completed" and not isinstance(origin, Resume):
+            habits.learn(settings, prepared.plan.work, store.attempts(run.id))
+    return run
 
 
 def attending(desk: Desk, reply_to: Callable[[str], str], listener: Listener) -> Listener:
@@ -119,7 +126,7 @@ def _add_costs(plan: Plan, models: Sequence[Model], settings: Settings) -> None:
             text = f"{model.name} needs {sizes}, so it may be very slow. Close other programs, or choose a smaller one."
             plan.warnings.append(RunWarning(code="low-memory", text=text))
     manual = {model.name for model in models if model.is_manual}
-    if pasted := sum(seat.model in manual for each in plan.rounds for seat in each.seats):
+    if pasted := sum(each.times for each in plan.rounds for seat in each.seats if seat.model in manual):
         plan.notes.append(
             f"You will carry {pasted} prompts by hand, each to a new chat. The time shown leaves that out."
         )

@@ -7,7 +7,17 @@ from counterpanel_engine.origins import Rerun
 from counterpanel_engine.positions import Count
 from counterpanel_engine.protocols.panel.result import PanelResult
 from counterpanel_engine.protocols.review.result import ReviewResult
-from counterpanel_engine.runs import AnswerRun, AuditRun, Difference, PanelRun, RerunRecord, ReviewRun, Run, UsedModel
+from counterpanel_engine.runs import (
+    AnswerRun,
+    AuditRun,
+    CompareRun,
+    Difference,
+    PanelRun,
+    RerunRecord,
+    ReviewRun,
+    Run,
+    UsedModel,
+)
 
 Findings = dict[str, list[str]]
 """A result's main points, as lines of text under the name of each."""
@@ -33,6 +43,8 @@ def findings(run: Run) -> Findings:
         return {"verdict": _some(run.verdict), "answer": _some(run.result.answer)}
     if isinstance(run, AnswerRun) and run.result:
         return {"answer": [run.result.answer]}
+    if isinstance(run, CompareRun) and run.result and run.result.mode != "question":
+        return {"right answers": [f"{each.model}: {each.correct or 0}" for each in run.result.models]}
     return {}
 
 

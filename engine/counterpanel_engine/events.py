@@ -33,6 +33,12 @@ class Attempt(BaseModel):
     """The model that was asked, where `model` is the one that answered."""
     identity: str = ""
     notice: str = ""
+    read_tokens: int = 0
+    """Those of the prompt that a local model had to read, and had not kept from another call."""
+    read_seconds: float = 0
+    write_seconds: float = 0
+    """Before and after the first token. Seats that are decoded together share the time."""
+    peak_bytes: int = 0
     replayed: bool = Field(default=False, exclude=True)
     """It comes from the store, as a resumed run catches up."""
 

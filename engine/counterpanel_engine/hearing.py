@@ -1,5 +1,6 @@
 """What a protocol talks to. Retry, replacement and recording happen here, once for all protocols."""
 
+import copy
 import hashlib
 import json
 import random
@@ -19,6 +20,7 @@ from counterpanel_models.scheduler import Job, Scheduler
 
 ATTEMPTS_PER_MODEL = 2
 _REPLY_HEADROOM = 2
+_BETWEEN_PARTS = "\n\n"
 _T = TypeVar("_T")
 
 
@@ -32,6 +34,8 @@ class Ask(Generic[C]):
     """A further test, which raises Rejected."""
     follow_up: bool = False
     """A question that only this model can answer. No answer does not cost it the seat."""
+    own_turn: str = ""
+    """The start of `task` that this seat will be given again in a later round."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Outcome(Generic[C]):
     """The model that really answered."""
     value: C | None = None
     rejected: list[RejectedReply] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
 
 
 class Hearing:
@@ -82,6 +87,12 @@ class Hearing:
     def ask(self, round_name: str, ask: Ask[C]) -> Outcome[C]:
         return self.ask_many(round_name, [ask])[0]
 
+    def about(self, brief: str, listener: Listener) -> "Hearing":
+        """For one case of several in a run."""
+        case = copy.copy(self)
+        case.brief, case.listener, case.given_up = brief, listener, set()
+        return case
+
     def warn(self, code: str, text: str) -> None:
         self.listener(Warned(code=code, text=text))
 
@@ -95,6 +106,9 @@ class Hearing:
 
     def shuffled(self, items: Sequence[_T], reader: Seat, what: str = "") -> list[_T]:
         return random.Random(self.seed_for(reader.label, what)).sample(list(items), len(items))
+
+    def dealt(self, items: Sequence[_T]) -> list[_T]:
+        return random.Random(self.seed_for("dealt")).sample(list(items), len(items))
 
     def outsider(self, seat: Seat, authors: Sequence[Model]) -> Seat:
         """Reseats a reader that would be handed only its own model's work, where another model can sit."""
@@ -140,16 +154,19 @@ class _Turn(Generic[C]):
         parts = [brief, self._ask.task]
         if schema:
             parts.append(prompts.render("json", schema=json.dumps(schema, ensure_ascii=False)))
+        task_chars = len(_BETWEEN_PARTS.join(parts))
         if problem:
             parts.append(prompts.render("retry", problem=problem))
         return Call(
             system=prompts.render("system"),
-            prompt="\n\n".join(parts),
+            prompt=_BETWEEN_PARTS.join(parts),
             max_tokens=form.group.tokens * _REPLY_HEADROOM,
             grammar=form.grammar() if seat.model.is_local else "",
             schema=schema,
             cues=form.cues,
             shared_chars=len(brief),
+            own_chars=len(brief + _BETWEEN_PARTS + self._ask.own_turn) if self._ask.own_turn else 0,
+            task_chars=task_chars,
             seed=self._hearing.seed_for(self._round, seat.label, len(self._tried), self._ask.task),
             exact=form.exact,
         )
@@ -159,7 +176,7 @@ class _Turn(Generic[C]):
         author = served_model(seat.model, reply.answered_by) if reply.answered_by else seat.model
         self.outcome.author = author = author_of(recorded, seat.model) if recorded else author
         problem = self._judge(reply)
-        self._hearing.listener(
+        self.outcome.attempts.append(
             Attempt(
                 round=self._round,
                 role=seat.role,
@@ -180,9 +197,14 @@ class _Turn(Generic[C]):
                 ref=seat.model.ref,
                 identity=author.identity,
                 notice=reply.notice,
+                read_tokens=reply.read_tokens,
+                read_seconds=round(reply.read_seconds, 3),
+                write_seconds=round(reply.write_seconds, 3),
+                peak_bytes=reply.peak_bytes,
                 replayed=recorded is not None,
             )
         )
+        self._hearing.listener(self.outcome.attempts[-1])
         self._hearing.pass_on(reply.notice)
         if problem is None:
             return None

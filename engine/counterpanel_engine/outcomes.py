@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date
-from math import sqrt
 from typing import Literal
 
 from pydantic import BaseModel
 
+from counterpanel_engine.rates import wilson_interval
+
 TurnedOut = Literal["held", "did-not-hold", "mixed"]
 FEWEST_FOR_A_RATE = 10
-_Z_95 = 1.96
 
 
 class ExitCondition(BaseModel):
@@ -54,6 +54,7 @@ def grouped(outcomes: Iterable[tuple[str, str | None, TurnedOut]]) -> list[Group
 def _group(kind: str, stated: str, counts: Counter[TurnedOut]) -> Group:
     runs, held = counts.total(), counts["held"]
     enough = runs >= FEWEST_FOR_A_RATE
+    low, high = wilson_interval(held, runs)
     return Group(
         kind=kind,
         stated=stated or None,
@@ -62,11 +63,5 @@ def _group(kind: str, stated: str, counts: Counter[TurnedOut]) -> Group:
         mixed=counts["mixed"],
         did_not_hold=counts["did-not-hold"],
         share_held=round(held / runs, 3) if enough else None,
-        interval=_wilson(held, runs) if enough else None,
+        interval=(round(low, 3), round(high, 3)) if enough else None,
     )
-
-
-def _wilson(held: int, runs: int) -> tuple[float, float]:
-    centre = (held + _Z_95**2 / 2) / (runs + _Z_95**2)
-    reach = _Z_95 * sqrt(held * (runs - held) / runs + _Z_95**2 / 4) / (runs + _Z_95**2)
-    return round(max(0.0, centre - reach), 3), round(centre + reach, 3)

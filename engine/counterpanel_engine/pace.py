@@ -1,11 +1,16 @@
 """Progress and time left: the plan's estimate, corrected by how this run is going."""
 
 import time
+from collections import Counter
 
-from counterpanel_engine.events import Listener, Progress
+from counterpanel_engine.events import Attempt, Event, Listener, Progress
 from counterpanel_engine.plan import Plan
 
 _REPORT_EVERY_SECONDS = 0.5
+
+
+def pace_of(plan: Plan, listener: Listener) -> "Pace":
+    return (CountedPace if any(each.times > 1 for each in plan.rounds) else Pace)(plan, listener)
 
 
 class Pace:
@@ -16,6 +21,9 @@ class Pace:
         self._current = ""
         self._last_tick = self._last_report = 0.0
         self._fraction = 0.0
+
+    def hear(self, event: Event) -> None:
+        self._listener(event)
 
     def tick(self, round_name: str) -> None:
         now = time.monotonic()
@@ -38,5 +46,28 @@ class Pace:
         slowness = (spent - in_round) / expected_so_far if expected_so_far else 1.0
         this_round = max(self._expected.get(self._current, 0.0) * slowness - in_round, in_round / 10, 1.0)
         left = this_round + slowness * sum(s for name, s in self._expected.items() if name not in self._spent)
+        self._fraction = max(self._fraction, spent / (spent + left))
+        self._listener(Progress(self._current, self._fraction, left))
+
+
+class CountedPace(Pace):
+    """For rounds that are held many times, where the calls that have ended tell more than the clock."""
+
+    def __init__(self, plan: Plan, listener: Listener) -> None:
+        super().__init__(plan, listener)
+        self._calls = {each.name: each.calls for each in plan.rounds if each.calls}
+        self._ended = Counter[str]()
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, Attempt) and event.attempt == 1 and not event.replayed:
+            self._ended[event.round] += 1
+        super().hear(event)
+
+    def _report(self) -> None:
+        spent, whole = sum(self._spent.values()), sum(self._expected.values())
+        done = sum(self._expected[name] * min(self._ended[name] / calls, 1) for name, calls in self._calls.items())
+        # The plan counts as a little evidence, so that the first call to end does not swing the estimate.
+        prior = whole / 20 + 1
+        left = max((whole - done) * (spent + prior) / (done + prior), 1.0)
         self._fraction = max(self._fraction, spent / (spent + left))
         self._listener(Progress(self._current, self._fraction, left))

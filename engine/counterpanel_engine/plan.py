@@ -1,45 +1,47 @@
 """What a run will cost, worked out before its first call."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from counterpanel_engine.briefs import brief, language_asked_in
 from counterpanel_engine.cautions import model_warnings
-from counterpanel_engine.language import language_of
+from counterpanel_engine.estimates import Habits, Work, work_of
 from counterpanel_engine.material.variables import limits_of
 from counterpanel_engine.protocols.audit import bench as audit
 from counterpanel_engine.protocols.base import Round
-from counterpanel_engine.requests import AuditRequest, Request
+from counterpanel_engine.protocols.compare import protocol as compare
+from counterpanel_engine.requests import AuditRequest, CompareRequest, Request
 from counterpanel_engine.runs import FilledSeat, RunWarning, SeenFile
 from counterpanel_engine.seating import Independence, independence
 from counterpanel_engine.sizing import (
     INSTRUCTION_TOKENS,
     Inspect,
-    brief,
     check_fit,
     estimated_inspection,
     inspections,
-    reply_tokens,
     rounds_of,
     tables_measured,
 )
-from counterpanel_models import machine
 from counterpanel_models.local.backend import Inspection
 from counterpanel_models.port import Model
 
 __all__ = ["Inspect", "Plan", "PlannedRound", "Transfer", "brief", "estimated_inspection", "make_plan", "needs_models"]
 
 _SCHEMA_TOKENS = 700
-_USUAL_SHARE = 0.75
-"""Of its largest size, what a reply usually takes."""
-_REMOTE_TOKENS_PER_SECOND = 40
 
 
 class PlannedRound(BaseModel):
     name: str
     seats: list[FilledSeat]
     seconds: float
+    times: int = 1
+    """A comparison holds a round once for each question."""
+    calls: int = 0
+
+    @property
+    def title(self) -> str:
+        return self.name if self.times == 1 else f"{self.name}, {self.times:,} times"
 
 
 class Transfer(BaseModel):
@@ -63,27 +65,31 @@ class Plan(BaseModel):
     """Why `ask` chose this kind of run."""
     files: list[SeenFile] = []
     """What the models will get of each attached file."""
+    work: list[Work] = Field(default=[], exclude=True)
 
 
 def needs_models(request: Request) -> bool:
     return not isinstance(request, AuditRequest) or audit.needs_models(request)
 
 
-def make_plan(request: Request, models: Sequence[Model], inspect: Inspect) -> Plan:
+def make_plan(request: Request, models: Sequence[Model], inspect: Inspect, habits: Habits | None = None) -> Plan:
     rounds = rounds_of(request, models)
     notes: list[str] = []
     if isinstance(request, AuditRequest):
         notes += audit.notes(request) + limits_of(tables_measured(request), request.problem)
+    if isinstance(request, CompareRequest):
+        notes += compare.notes(request)
     files = [SeenFile(name=each.name, shown=each.shown, note=each.note) for each in request.attachments if rounds]
     if rounds and (whole := [each.name for each in request.attachments if each.excerpt is None]):
         notes.append(f"Every seat reads the whole of {', '.join(whole)}.")
     notes += [f"{each.name}: {each.note}" for each in files if each.note]
-    if rounds and not request.language and (detected := language_of(request.question)):
+    if rounds and not request.language and (detected := language_asked_in(request)):
         notes.append(f"The question seems to be in {detected}, so the seats are told to write in it.")
     seen = inspections(request, models, inspect)
     if rounds:
         check_fit(rounds, seen, request)
-    planned = _timed(rounds, seen)
+    work = list(work_of(getattr(request, "mode", request.kind), rounds, seen))
+    planned = [_timed(each, work, habits or Habits()) for each in rounds]
     transfers = _transfers(rounds, seen)
     if transfers:
         notes.append("A retry sends its prompt again, and any remote model here may stand in for another remote seat.")
@@ -91,33 +97,30 @@ def make_plan(request: Request, models: Sequence[Model], inspect: Inspect) -> Pl
         kind=request.kind,
         seed=request.seed,
         rounds=planned,
-        calls=sum(len(each.seats) for each in rounds),
+        calls=sum(each.calls for each in planned),
         minutes=round(sum(each.seconds for each in planned) / 60, 1),
         independence=independence([seat.model for each in rounds if each.blind for seat in each.seats]),
         leaves_machine=transfers,
         notes=notes,
         warnings=model_warnings(seen),
         files=files,
+        work=work,
     )
 
 
-def _timed(rounds: list[Round], seen: dict[Model, Inspection]) -> list[PlannedRound]:
-    unread = {model: inspection.prompt_tokens for model, inspection in seen.items()}
-    timed = []
-    for each in rounds:
-        local, remote = 0.0, 0.0
-        for model, seats in Counter(seat.model for seat in each.seats).items():
-            writes = int(reply_tokens(each, seen[model]) * _USUAL_SHARE)
-            if model.is_local:
-                own = int(seats * (INSTRUCTION_TOKENS / 2 + each.reads * _USUAL_SHARE))
-                seconds = machine.seconds_to_read(model, unread.pop(model, 0) + own)
-                seconds += machine.seconds_to_write(model, writes, seats)
-                local += seconds * machine.slowdown(model, seen[model].prompt_tokens + own + seats * writes // 2)
-            else:
-                remote = writes / _REMOTE_TOKENS_PER_SECOND
-        filled = [FilledSeat(role=s.role, label=s.label, model=s.model.name, family=s.model.family) for s in each.seats]
-        timed.append(PlannedRound(name=each.name, seats=filled, seconds=round(max(local, remote) + 1, 1)))
-    return timed
+def _timed(planned: Round, work: Sequence[Work], habits: Habits) -> PlannedRound:
+    its = [each for each in work if each.round == planned.name]
+    local = sum(habits.seconds_for(each) for each in its if each.is_local)
+    remote = max((each.writing for each in its if not each.is_local), default=0)
+    return PlannedRound(
+        name=planned.name,
+        seats=[
+            FilledSeat(role=s.role, label=s.label, model=s.model.name, family=s.model.family) for s in planned.seats
+        ],
+        seconds=round(max(local, remote) + 1, 1),
+        times=planned.times,
+        calls=len(planned.seats) * planned.times,
+    )
 
 
 def _transfers(rounds: list[Round], seen: dict[Model, Inspection]) -> list[Transfer]:
@@ -127,7 +130,7 @@ def _transfers(rounds: list[Round], seen: dict[Model, Inspection]) -> list[Trans
             to = transfers.setdefault(model.destination, Transfer(destination=model.destination, models=[], tokens=0))
             to.models.append(model.name)
             to.tokens += sum(
-                inspection.prompt_tokens + INSTRUCTION_TOKENS + _SCHEMA_TOKENS + each.reads
+                (inspection.prompt_tokens + INSTRUCTION_TOKENS + _SCHEMA_TOKENS + each.reads) * each.times
                 for each in rounds
                 for seat in each.seats
                 if seat.model == model

@@ -1,5 +1,6 @@
 """The replies that a resumed run already has."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
@@ -10,15 +11,18 @@ from counterpanel_models.port import Call, Finish, Model, Reply
 
 
 class Replay:
-    def __init__(self, attempts: Sequence[Attempt] = ()) -> None:
-        self._attempts = attempts
+    def __init__(self, attempts: Sequence[Attempt] = (), *, mends_every_fault: bool = False) -> None:
+        """`mends_every_fault` suits a run of many separate questions, where one reply costs little to redo."""
+        self._attempts, self._mends_every_fault = attempts, mends_every_fault
+        self._by_prompt: defaultdict[tuple[str, ...], list[Attempt]] = defaultdict(list)
+        # Newest first, since an earlier resume may have made a call again.
+        for each in reversed(attempts):
+            self._by_prompt[each.round, each.seat, each.system, each.prompt].append(each)
         self._rounds = list(dict.fromkeys(attempt.round for attempt in attempts))
 
     def find(self, round_name: str, seat: str, number: int, model: Model, call: Call) -> Attempt | None:
         """An attempt that was given exactly this prompt, unless the call should be made again."""
-        asked = (round_name, seat, call.system, call.prompt)
-        # Newest first, since an earlier resume may have made a call again.
-        alike = [a for a in self._attempts[::-1] if (a.round, a.seat, a.system, a.prompt) == asked]
+        alike = self._by_prompt.get((round_name, seat, call.system, call.prompt), [])
         attempt = next((each for each in alike if each.attempt == number), None)
         if attempt and (attempt.problem is None or self._stands(attempt, model)):
             return attempt
@@ -26,6 +30,8 @@ class Replay:
 
     def _stands(self, rejected: Attempt, seated: Model) -> bool:
         """Whether a rejected attempt still counts against the seat."""
+        if self._mends_every_fault:
+            return not rejected.is_fault
         position = next(index for index, each in enumerate(self._attempts) if each is rejected)
         later = [each for each in self._attempts[position:] if each.problem is None]
         retries = [each.attempt for each in later if (each.round, each.seat) == (rejected.round, rejected.seat)]
@@ -48,6 +54,10 @@ def reply_of(attempt: Attempt) -> Reply:
         reply_tokens=attempt.reply_tokens,
         forced_tokens=attempt.forced_tokens,
         seconds=attempt.seconds,
+        read_tokens=attempt.read_tokens,
+        read_seconds=attempt.read_seconds,
+        write_seconds=attempt.write_seconds,
+        peak_bytes=attempt.peak_bytes,
     )
 
 

@@ -9,12 +9,16 @@ from counterpanel_engine import text
 from counterpanel_engine.equivalence import Shape
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.given_tests import GivenTest
+from counterpanel_engine.material.question_sets import Question
 from counterpanel_models.errors import InputError
 
 PRESETS = {"simple": 4, "complex": 6}
 _MOST_OPTIONS = 12
 FEWEST_CHECKS, MOST_CHECKS = 2, 8
 Route = Literal["full", "tests", "partial", "measure", "design", "skip"]
+Mode = Literal["question", "scorecard", "gate"]
+GATE_SPECIALISTS = 3
+"""The fewest that are challenged, since a trial of the gate is many reviews."""
 
 
 def specialist_count(preset: str, specialists: int | None) -> int:
@@ -152,4 +156,30 @@ class AnswerRequest(BaseRequest):
     kind: Literal["answer"] = "answer"
 
 
-Request = Annotated[ReviewRequest | PanelRequest | AuditRequest | AnswerRequest, Field(discriminator="kind")]
+class CompareRequest(BaseRequest):
+    """Over a set, `question` is only a title."""
+
+    kind: Literal["compare"] = "compare"
+    mode: Mode = "question"
+    questions: tuple[Question, ...] = ()
+    remarks: tuple[str, ...] = ()
+    blind: bool = False
+    specialists: int | None = None
+    """In each review of a trial of the gate."""
+    memory_bytes: int | None = None
+    """What a recommended panel may use."""
+
+    @model_validator(mode="after")
+    def _can_be_carried_out(self) -> Self:
+        if self.blind and self.mode != "question":
+            raise InputError("Only a single question can be compared blind: code marks a set. Leave out --blind.")
+        if self.specialists is not None and self.mode != "gate":
+            raise InputError("Only the gate sets seat specialists. Leave out --specialists.")
+        if self.attachments and self.mode == "gate":
+            raise InputError("The gate's briefs stand alone. Leave out the attached files.")
+        return self
+
+
+Request = Annotated[
+    ReviewRequest | PanelRequest | AuditRequest | AnswerRequest | CompareRequest, Field(discriminator="kind")
+]

@@ -4,18 +4,28 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from counterpanel_engine.briefs import brief
 from counterpanel_engine.events import Attempt, Event, Hired, Listener, Stored, Warned
 from counterpanel_engine.hearing import Hearing
 from counterpanel_engine.origins import Origin, Resume
-from counterpanel_engine.pace import Pace
-from counterpanel_engine.plan import Plan, brief
+from counterpanel_engine.pace import pace_of
+from counterpanel_engine.plan import Plan
 from counterpanel_engine.protocols import answer
 from counterpanel_engine.protocols.audit import protocol as audit
 from counterpanel_engine.protocols.base import Ending
+from counterpanel_engine.protocols.compare import blindness
+from counterpanel_engine.protocols.compare import protocol as compare
 from counterpanel_engine.protocols.panel import protocol as panel
 from counterpanel_engine.protocols.review import protocol as review
 from counterpanel_engine.replay import Replay
-from counterpanel_engine.requests import AnswerRequest, AuditRequest, PanelRequest, Request, ReviewRequest
+from counterpanel_engine.requests import (
+    AnswerRequest,
+    AuditRequest,
+    CompareRequest,
+    PanelRequest,
+    Request,
+    ReviewRequest,
+)
 from counterpanel_engine.runs import Run, UsedModel
 from counterpanel_engine.seating import AGREEMENT_WORTH, independence
 from counterpanel_engine.store.store import Store
@@ -69,15 +79,18 @@ def execute(
     outcome: dict[str, Any] = {"status": "cancelled"}
     try:
         earlier = store.events(run_id)
-        record = _Recorder(store, run_id, earlier, listener)
-        replay = Replay([event for event in earlier if isinstance(event, Attempt)])
+        is_comparison = isinstance(request, CompareRequest)
+        pace = pace_of(plan, blindness.masking(listener) if getattr(request, "blind", False) else listener)
+        record = _Recorder(store, run_id, earlier, pace.hear)
+        replay = Replay([event for event in earlier if isinstance(event, Attempt)], mends_every_fault=is_comparison)
         if hired := [event for event in earlier if isinstance(event, Hired)]:
             edit_specialists = review.keeping(hired[-1], edit_specialists)
-        hearing = Hearing(brief(request), models, request.seed, scheduler, record, Pace(plan, listener).tick, replay)
+        hearing = Hearing(brief(request), models, request.seed, scheduler, record, pace.tick, replay)
         for warning in plan.warnings:
             hearing.warn(warning.code, warning.text)
         ending = _conduct(request, hearing, edit_specialists)
         level = independence(ending.blind_authors)
+        rests_on_agreement = not is_comparison and sum(len(each.seats) for each in plan.rounds) > 1
         outcome = {
             "status": "failed" if ending.failure else "completed",
             "standing": record.events,
@@ -87,7 +100,7 @@ def execute(
             "error": ending.failure and f"{ending.failure.removesuffix('.')} (last problem: {record.last_problem}).",
             "limits": [
                 *load("limits")[ending.limits or request.kind],
-                *([AGREEMENT_WORTH[level]] if sum(len(each.seats) for each in plan.rounds) > 1 else []),
+                *([AGREEMENT_WORTH[level]] if rests_on_agreement else []),
             ],
         }
     except Cancelled:
@@ -111,3 +124,5 @@ def _conduct(request: Request, hearing: Hearing, edit: review.EditSpecialists | 
             return audit.run(request, hearing)
         case AnswerRequest():
             return answer.run(hearing)
+        case CompareRequest():
+            return compare.run(request, hearing)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, JsonValue
 from counterpanel_engine.outcomes import Outcome
 from counterpanel_engine.protocols.answer import AnswerResult
 from counterpanel_engine.protocols.audit.result import AuditResult
+from counterpanel_engine.protocols.compare.result import CompareResult
 from counterpanel_engine.protocols.panel.result import PanelResult
 from counterpanel_engine.protocols.review.result import ReviewResult
 from counterpanel_engine.seating import Independence
@@ -112,4 +113,9 @@ class AnswerRun(BaseRun):
     result: AnswerResult | None = None
 
 
-Run = Annotated[ReviewRun | PanelRun | AuditRun | AnswerRun, Field(discriminator="kind")]
+class CompareRun(BaseRun):
+    kind: Literal["compare"] = "compare"
+    result: CompareResult | None = None
+
+
+Run = Annotated[ReviewRun | PanelRun | AuditRun | AnswerRun | CompareRun, Field(discriminator="kind")]

@@ -20,6 +20,7 @@ Role = Literal[
     "drafter",
     "resolver",
     "prober",
+    "contestant",
 ]
 _FAR_SMALLER = 3
 Independence = Literal["families", "models", "methods"]

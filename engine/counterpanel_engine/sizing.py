@@ -4,16 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from counterpanel_engine import prompts
-from counterpanel_engine.language import language_of
+from counterpanel_engine.briefs import brief
 from counterpanel_engine.material.tables import Table
 from counterpanel_engine.material.variables import description_of, variables_for
 from counterpanel_engine.protocols import answer
 from counterpanel_engine.protocols.audit import bench as audit
 from counterpanel_engine.protocols.audit.triage import triage
 from counterpanel_engine.protocols.base import Round
+from counterpanel_engine.protocols.compare import protocol as compare
 from counterpanel_engine.protocols.panel import protocol as panel
 from counterpanel_engine.protocols.review import protocol as review
-from counterpanel_engine.requests import AnswerRequest, AuditRequest, PanelRequest, Request, ReviewRequest
+from counterpanel_engine.requests import (
+    AnswerRequest,
+    AuditRequest,
+    CompareRequest,
+    PanelRequest,
+    Request,
+    ReviewRequest,
+)
 from counterpanel_engine.seating import Seat
 from counterpanel_models.errors import InputError
 from counterpanel_models.local.backend import Inspection
@@ -23,7 +31,6 @@ from counterpanel_models.port import Model
 Inspect = Callable[[Model, str, str], Inspection]
 
 INSTRUCTION_TOKENS = 250
-_IN_THE_BRIEF = ("question", "options", "attachments", "messages", "constraints")
 _TABLE_INSTRUCTION_TOKENS = 40
 
 
@@ -35,12 +42,6 @@ class Need:
     @property
     def excess(self) -> int:
         return self.tokens - (self.seat.model.context or self.tokens)
-
-
-def brief(request: Request) -> str:
-    """What every prompt of the run starts with. An audit's draft is never passed to it."""
-    parts = {name: getattr(request, name, ()) for name in _IN_THE_BRIEF}
-    return prompts.render(f"{request.kind}/brief", language=request.language or language_of(request.question), **parts)
 
 
 def estimated_inspection(model: Model, system: str, prompt: str) -> Inspection:
@@ -66,6 +67,8 @@ def rounds_of(request: Request, models: Sequence[Model]) -> list[Round]:
             return [replace(each, reads=each.reads + tables) for each in audit.rounds(request, models)]
         case AnswerRequest():
             return answer.rounds(models)
+        case CompareRequest():
+            return compare.rounds(request, models)
 
 
 def tables_measured(request: AuditRequest) -> list[Table]:
@@ -102,6 +105,8 @@ def check_fit(rounds: Sequence[Round], seen: dict[Model, Inspection], request: R
     if isinstance(request, ReviewRequest) and request.specialists > 2 and excess < needed - held:
         remedy = f"seat fewer specialists, or {remedy}"
     cause = "This run is too large"
+    if isinstance(request, CompareRequest) and not request.attachments:
+        cause, remedy = "A question is too long", f"shorten it, or {remedy}"
     if excess < held - INSTRUCTION_TOKENS // 2:
         cause = "The question with its files is too long" if request.attachments else "The question is too long"
         remedy = f"shorten it by about {-(-100 * excess // held)}%, {remedy if ', or' in remedy else f'or {remedy}'}"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from counterpanel_engine.figures.check import check_figures
+from counterpanel_engine.figures.check import check_figures, wrong_sums
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.reports.documents import run_document
@@ -106,3 +106,18 @@ def test_reviewers_the_judge_and_the_reader_see_the_marks():
     assert f"5% [assumed] of the 200 [from you] users is 10 [{forecast}]" in report
     assert "Charge $49 [assumed]" in report
     assert "1 recomputed and right; 1 recomputed and wrong; 2 assumed by a model" in report
+
+
+@pytest.mark.parametrize(
+    ("question", "wrong"),
+    [
+        ("Rent of $900 plus food at $300 comes to $1,100.", ["$900 + $300 is 1,200, not $1,100"]),
+        ("Rent of $900 plus food at $300 comes to $1,200.", []),
+        ("I buy 2 chairs at $10 plus delivery at $5 is $25.", []),
+        ("The price of $100 plus tax at 20% is $120.", []),
+        ("Rent of $900 plus food at $10 a day is $1,200 a month.", []),
+        ("Rent of $900 plus half of $300 is $1,050.", []),
+    ],
+)
+def test_a_persons_sum_is_called_wrong_only_when_all_of_it_is_spelled_out(question, wrong):
+    assert wrong_sums(question) == wrong

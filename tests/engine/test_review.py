@@ -22,6 +22,13 @@ def letters_read(asked):
     return re.findall(r"^Report (\w)$", asked.prompt, re.MULTILINE)
 
 
+@pytest.mark.parametrize(("total", "is_told"), [("$700", False), ("$500", True)])
+def test_a_wrong_sum_in_the_question_is_told_to_every_seat_and_to_the_user(total, is_told):
+    run, author = run_scripted(ReviewRequest(question=f"Rent of $400 plus food at $300 is {total}. Should I move?"))
+    assert {"$400 + $300 is 700, not $500" in asked.prompt for asked in author.asked} == {is_told}
+    assert ("wrong-sum" in codes(run)) == is_told
+
+
 @pytest.mark.parametrize(
     ("reports", "expected"),
     [

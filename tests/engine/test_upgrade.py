@@ -4,10 +4,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlite_utils import Database
 
 from counterpanel.home import store_path
 from counterpanel_engine.origins import Resume
-from counterpanel_engine.store import deletion, owner, search
+from counterpanel_engine.store import deletion, owner, search, votes
+from counterpanel_engine.store.migrations import migrations
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import CounterpanelError
 from support.scripted import run_scripted
@@ -87,6 +89,19 @@ def test_nothing_is_deleted_if_the_backup_would_keep_it(backup):
         with pytest.raises(CounterpanelError, match="Remove that file"):
             deletion.delete(store_path(), [REVIEW])
         assert store.run(REVIEW).verdict
+
+
+def test_a_store_of_format_2_opens_whole_and_gains_votes(home):
+    with closing(sqlite3.connect(store_path())) as db:
+        migrations.apply(Database(db), stop_before="003_votes")
+    rows(store_path(), f"INSERT INTO outcomes (run_id, note) VALUES ('{REVIEW}', 'We renewed.')")
+    old = rows(store_path(), "SELECT run_id, record FROM records")
+    with open_store(store_path()) as store:
+        for run_id, record in old:
+            kept = {key: value for key, value in json.loads(record).items() if key != "status"}
+            assert is_within(kept, store.run(run_id).model_dump(mode="json"))
+        assert (store.run(REVIEW).outcome.note, votes.ballots(store.db)) == ("We renewed.", [])
+    assert rows(home / "counterpanel.db.format-2.bak", "PRAGMA user_version") == [(2,)]
 
 
 def test_an_upgrade_that_fails_leaves_the_old_format(monkeypatch):

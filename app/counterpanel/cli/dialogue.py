@@ -1,6 +1,7 @@
 """Questions to the person at the terminal. They go to standard error, which leaves results clean."""
 
 import sys
+from collections.abc import Sequence
 
 from counterpanel.cli.progress import ProgressBar
 from counterpanel_engine.protocols.review.result import Specialist
@@ -16,6 +17,14 @@ def has_terminal() -> bool:
 def agrees(question: str, *, usually: bool = True) -> bool:
     answer = _ask(f"{question} [{'Y/n' if usually else 'y/N'}]").lower()
     return answer in ("y", "yes") if answer else usually
+
+
+def one_of(question: str, choices: Sequence[str]) -> str | None:
+    """None if the person leaves it for later."""
+    while answer := _ask(f"{question} [{'/'.join(choices)}, or Enter to decide later]").lower():
+        if chosen := next((each for each in choices if each.lower() == answer), None):
+            return chosen
+    return None
 
 
 def edit_specialists(bar: ProgressBar, hired: list[Specialist]) -> list[Specialist]:

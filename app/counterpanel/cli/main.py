@@ -11,7 +11,7 @@ from counterpanel.cli import exits
 from counterpanel.cli.parser import build_parser
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 
-_MODULES = dict.fromkeys(["review", "panel", "audit", "ask"], "protocols")
+_MODULES = dict.fromkeys(["review", "panel", "audit", "ask", "compare"], "protocols")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

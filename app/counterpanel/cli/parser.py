@@ -40,6 +40,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_options(_run_command(commands.add_parser("ask", help="have a protocol suggested, and run it"), "QUESTION"))
 
+    add = _run_command(commands.add_parser("compare", help="compare models side by side"), "QUESTION").add_argument
+    sets = "CSV, XLSX or JSON Lines; or basics, gate, gate-tuned or gate-held-out"
+    add("--questions", metavar="FILE_OR_SET", help=f"score the models on {sets}")
+    add("--blind", action="store_true", help="hide the names until you vote")
+    add("--specialists", type=int, metavar="N", help="in each review of a gate set (default 3)")
+
     add_runs_actions(commands.add_parser("runs", help="search, export, resume and follow up stored runs"))
 
     _add_models_actions(commands.add_parser("models", help="list, fetch and add local models"))
@@ -50,6 +56,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--memory", dest="memory_gb", metavar="GB", help="what models may use, or auto for what is free")
     add("--gpu-layers", metavar="N", help="0 for the CPU alone, or auto for as many as fit")
     add("--offline", choices=["yes", "no"], help="always refuse anything that needs the network")
+    add("--panel", nargs="+", metavar="REF", help="the models that sit when none is named, or auto")
     return parser
 
 

@@ -1,5 +1,6 @@
 """A progress bar on standard error: redrawn on a terminal, an occasional line in a log."""
 
+import os
 import shutil
 import sys
 import time
@@ -7,6 +8,7 @@ from typing import Self
 
 from tqdm import tqdm
 
+from counterpanel.cli.columns import Columns
 from counterpanel_engine.events import Attempt, Event, Progress
 from counterpanel_engine.reports.blocks import duration, printable
 
@@ -15,8 +17,10 @@ _REDRAW_EVERY_SECONDS = 0.2
 
 
 class ProgressBar:
-    def __init__(self) -> None:
+    def __init__(self, *, side_by_side: bool = False) -> None:
         self._live = sys.stderr.isatty()
+        moves_its_cursor = os.environ.get("TERM", "dumb") != "dumb" or "WT_SESSION" in os.environ
+        self._columns = Columns() if side_by_side and self._live and moves_its_cursor else None
         self._stage = ""
         self._stage_began = self._drawn_at = 0.0
         self._first_fraction = 0.0
@@ -29,7 +33,9 @@ class ProgressBar:
         self.clear()
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, Progress):
+        if self._columns:
+            self._columns.on_event(event)
+        elif isinstance(event, Progress):
             self._show(event.round, event.fraction, event.seconds_left)
         elif isinstance(event, Attempt) and event.problem:
             self.clear()
@@ -47,6 +53,8 @@ class ProgressBar:
         )
 
     def clear(self) -> None:
+        if self._columns:
+            self._columns.clear()
         if self._width:
             print("\r" + " " * self._width, end="\r", file=sys.stderr, flush=True)
             self._width = 0

@@ -1,4 +1,4 @@
-"""`review`, `panel`, `audit` and `ask`."""
+"""`review`, `panel`, `audit`, `ask` and `compare`."""
 
 import argparse
 import sys

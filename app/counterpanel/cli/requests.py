@@ -9,6 +9,7 @@ from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import read_tests
 from counterpanel_engine.material.text_files import decode_text, read_text_file
 from counterpanel_engine.protocols.audit.intake import audit_request
+from counterpanel_engine.protocols.compare.intake import compare_request
 from counterpanel_engine.requests import AuditRequest, PanelRequest, Request, ReviewRequest, specialist_count
 from counterpanel_engine.suggestion import Suggestion, suggest
 from counterpanel_models.errors import InputError
@@ -21,6 +22,8 @@ def request_from(arguments: argparse.Namespace) -> Request | Suggestion:
         "seed": arguments.seed,
         "language": arguments.language,
     }
+    if arguments.command == "compare":
+        return compare_request(arguments.questions, **fields, blind=arguments.blind, specialists=arguments.specialists)
     if arguments.command == "audit":
         return _audit(arguments, fields)
     fields["options"] = arguments.option or fields.get("options")
@@ -32,12 +35,12 @@ def request_from(arguments: argparse.Namespace) -> Request | Suggestion:
 
 
 def _question(arguments: argparse.Namespace) -> dict[str, Any]:
-    has_conversation = getattr(arguments, "conversation", None) is not None
-    if arguments.example and (arguments.question is not None or has_conversation):
+    has_other_source = any(getattr(arguments, name, None) is not None for name in ("conversation", "questions"))
+    if arguments.example and (arguments.question is not None or has_other_source):
         raise InputError("--example brings its own question. Give one or the other.")
     if arguments.example:
         return dict(load("examples")[arguments.command])
-    if arguments.question is None and not has_conversation:
+    if arguments.question is None and not has_other_source:
         raise InputError("There is no question. Write one, or add --example.")
     return {"question": _read("-") if arguments.question == "-" else arguments.question}
 

@@ -6,12 +6,14 @@ from functools import partial
 
 from counterpanel import wiring
 from counterpanel.cli import dialogue, exits
+from counterpanel.cli.after_comparing import offer_next_step
 from counterpanel.cli.manual import paste_reply
 from counterpanel.cli.output import print_document, print_json
 from counterpanel.cli.progress import ProgressBar
 from counterpanel_engine.origins import Origin
 from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.reports.documents import plan_document, run_document
+from counterpanel_engine.runs import CompareRun
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 from counterpanel_models.remote.manual import Desk
 
@@ -29,7 +31,7 @@ def run_prepared(prepared: wiring.Prepared, arguments: argparse.Namespace, origi
     print(file=sys.stderr)
     if not arguments.yes and not dialogue.agrees("Start?"):
         raise Cancelled
-    with ProgressBar() as bar:
+    with ProgressBar(side_by_side=getattr(prepared.request, "mode", None) == "question") as bar:
         prepared = wiring.fetch_missing(prepared, bar.on_download)
         edit = None if arguments.yes else partial(dialogue.edit_specialists, bar)
         desk = Desk()
@@ -39,10 +41,13 @@ def run_prepared(prepared: wiring.Prepared, arguments: argparse.Namespace, origi
         print_json(run.model_dump(mode="json"))
     else:
         print_document(run_document(run))
+    if isinstance(run, CompareRun) and run.result:
+        offer_next_step(run.id, run.result, may_ask=dialogue.has_terminal() and not arguments.json)
     if run.status == "cancelled":
         raise Cancelled
     if run.status == "failed":
-        raise CounterpanelError(
-            printable(f"{run.error} Try another model; `runs show {run.id} --attempts` has the replies.")
-        )
+        remedy = f"Try another model; `runs show {run.id} --attempts` has the replies."
+        if isinstance(run, CompareRun):
+            remedy = f"Mend that, then go on with `counterpanel runs resume {run.id}`."
+        raise CounterpanelError(printable(f"{run.error} {remedy}"))
     return exits.PASSED if run.passed else exits.DID_NOT_PASS

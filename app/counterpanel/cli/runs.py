@@ -17,6 +17,7 @@ _MODULES = {
     **dict.fromkeys(["show", "export", "delete"], "runs_stored"),
     **dict.fromkeys(["resume", "rerun"], "runs_again"),
     **dict.fromkeys(["tick", "untick", "remind", "outcome", "due", "track-record"], "runs_outcomes"),
+    **dict.fromkeys(["vote", "ranking", "adopt"], "runs_compare"),
 }
 
 

@@ -34,7 +34,13 @@ def add_runs_actions(command: Parser) -> None:
     add("ids", nargs="+", metavar="ID", help=_ID)
     add("-y", "--yes", action="store_true", help="do not ask")
     add = about_one("export", "write a run's report to a file").add_argument
-    add("-o", "--output", required=True, metavar="FILE", help="ending in .pdf, .docx, .html, .md or .json")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="ending in .pdf, .docx, .html, .md, .json or, for a comparison, .csv",
+    )
     add("--force", action="store_true", help="replace the file if it exists")
 
     for name, purpose in (("tick", "mark exit conditions as met"), ("untick", "mark exit conditions as open")):
@@ -48,6 +54,11 @@ def add_runs_actions(command: Parser) -> None:
     add = add_json(runs.add_parser("due", help="list the runs that are due another look")).add_argument
     add("--by", metavar="DATE", help=f"{_DAY} (default today)")
     add_json(runs.add_parser("track-record", help="show how often the advice held, by stated confidence"))
+
+    add = add_json(about_one("vote", "vote on a blind comparison, and see the names")).add_argument
+    add("choice", metavar="LETTER", help="of the best answer, or tie")
+    add_json(runs.add_parser("ranking", help="rank the models by your blind votes"))
+    about_one("adopt", "make a scorecard's recommended panel the default")
 
 
 def _add_run_flags(action: Parser) -> Parser:

@@ -6,12 +6,18 @@ from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
 from counterpanel.settings import Settings
 
-_NAMES = ("memory_gb", "gpu_layers", "offline")
+_NAMES = ("memory_gb", "gpu_layers", "offline", "panel")
 
 
 def handle(arguments: argparse.Namespace) -> int:
     settings = Settings.load()
     given = {name: value for name in _NAMES if (value := getattr(arguments, name)) is not None}
+    if arguments.panel == ["auto"]:
+        given["panel"] = []
+    elif arguments.panel:
+        from counterpanel.references import resolve_models
+
+        given["panel"] = [model.ref for model in resolve_models(arguments.panel, settings)]
     if given:
         settings = settings.changed(**{name: None if value == "auto" else value for name, value in given.items()})
         settings.save()
@@ -19,5 +25,11 @@ def handle(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(values)
     else:
-        print_table([(name, "auto" if value is None else str(value).lower()) for name, value in values.items()])
+        print_table([(name, _shown(value)) for name, value in values.items()])
     return exits.PASSED
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(value) or "auto"
+    return "auto" if value is None else str(value).lower()

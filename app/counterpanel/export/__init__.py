@@ -6,12 +6,20 @@ from pathlib import Path
 
 from counterpanel.export import files
 from counterpanel.export.markdown import markdown
+from counterpanel.export.spreadsheet import spreadsheet
 from counterpanel.export.web_page import web_page
 from counterpanel_engine.reports.documents import footer_of, run_document, title_of
-from counterpanel_engine.runs import Run
+from counterpanel_engine.runs import CompareRun, Run
 from counterpanel_models.errors import CounterpanelError, InputError
 
-FORMATS = {".pdf": "PDF", ".docx": "Word document", ".html": "Web page", ".md": "Markdown", ".json": "JSON"}
+FORMATS = {
+    ".pdf": "PDF",
+    ".docx": "Word document",
+    ".html": "Web page",
+    ".md": "Markdown",
+    ".json": "JSON",
+    ".csv": "CSV",
+}
 
 
 def export_run(run: Run, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -29,6 +37,10 @@ def export_run(run: Run, path: str | os.PathLike[str], *, overwrite: bool = Fals
 def _content(run: Run, extension: str) -> bytes:
     if extension == ".json":
         return (json.dumps(run.model_dump(mode="json"), indent=2) + "\n").encode()
+    if extension == ".csv":
+        if not (isinstance(run, CompareRun) and run.result):
+            raise InputError("Only a comparison that has a result is a table. Export this run to .pdf or .json.")
+        return spreadsheet(run.result)
     if extension == ".md":
         return markdown(run_document(run)).encode()
     if extension == ".html":

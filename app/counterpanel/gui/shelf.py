@@ -3,13 +3,14 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
 
 from counterpanel import home, library
 from counterpanel.gui.kit.task import Task
-from counterpanel.references import default_models
+from counterpanel.references import default_models, resolve_models
 from counterpanel.settings import Settings
 from counterpanel_engine.reports.blocks import duration
 from counterpanel_models import machine, memory
@@ -42,7 +43,11 @@ def _take_stock() -> Stock:
     settings = Settings.load()
     found, kit = library.scan(settings), catalogue.fitting_kit(settings.memory_bytes)
     disk = machine.free_disk(home.models_folder())
-    return Stock(settings, found.entries, found.problems, default_models(found.entries), kit, memory.total(), disk)
+    usual = default_models(found.entries)
+    # The plan says what is wrong with a default panel that cannot sit.
+    with suppress(InputError):
+        usual = resolve_models(settings.panel, settings) if settings.panel else usual
+    return Stock(settings, found.entries, found.problems, usual, kit, memory.total(), disk)
 
 
 class Shelf(QObject):

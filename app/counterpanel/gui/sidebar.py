@@ -9,6 +9,7 @@ from counterpanel.gui.kit.widgets import button, column, progress_bar
 _WIDTH = 224
 _PAGES = {
     "new": "New question",
+    "compare": "Compare",
     "live": "Current run",
     "outcomes": "Outcomes",
     "models": "Models",
@@ -27,7 +28,8 @@ class Sidebar(QWidget):
         self.buttons = {page: self._button(page) for page in _PAGES}
         self.history, self._download = History(), progress_bar("Download")
         top, bottom = (
-            [self.buttons[page] for page in pages] for pages in (("new", "live"), ("outcomes", "models", "settings"))
+            [self.buttons[page] for page in pages]
+            for pages in (("new", "compare", "live"), ("outcomes", "models", "settings"))
         )
         self.setLayout(column(*top, 8, self.history, 4, *bottom, self._download, gap=2, margin=10))
         self.buttons["live"].hide()

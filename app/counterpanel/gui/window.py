@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from counterpanel.gui.alerts import Alerts
+from counterpanel.gui.compare.page import ComparePage
 from counterpanel.gui.compose.composer import Composer
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
@@ -43,10 +44,12 @@ class MainWindow(QMainWindow):
         self.sidebar, self.notice, self.pages = Sidebar(), messages.Notice(), QStackedWidget()
         self.welcome, self.composer, self.board = WelcomePage(self.shelf), Composer(self.shelf), Board(self.runs)
         self.run_page, self.outcomes = RunPage(self.shelf), OutcomesPage()
+        self.compare = ComparePage(self.shelf)
         self.models, self.settings = ModelsPage(self.shelf), SettingsPage(self.shelf)
         self._named: dict[str, QWidget] = {
             "welcome": self.welcome,
             "new": self.composer,
+            "compare": self.compare,
             "live": self.board,
             "run": self.run_page,
             "outcomes": self.outcomes,
@@ -74,6 +77,7 @@ class MainWindow(QMainWindow):
         self.run_page.formats.setEnabled(page == "run")
         if page == "new":
             self.composer.begin_anew()
+        self.compare.refresh()
 
     def open_run(self, run_id: str) -> None:
         self.turn_to("run")
@@ -112,7 +116,12 @@ class MainWindow(QMainWindow):
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         view.addAction("&Search past runs", QKeySequence(keys.Find), self.sidebar.history.search.setFocus)
-        for page, shortcut in (("outcomes", "Ctrl+1"), ("models", "Ctrl+2"), ("settings", "Ctrl+,")):
+        for page, shortcut in (
+            ("outcomes", "Ctrl+1"),
+            ("models", "Ctrl+2"),
+            ("compare", "Ctrl+3"),
+            ("settings", "Ctrl+,"),
+        ):
             view.addAction(f"&{page.capitalize()}", QKeySequence(shortcut), partial(self.turn_to, page))
         help_menu.addAction("&Welcome", partial(self.turn_to, "welcome"))
         help_menu.addAction("A finished &review", self._open_sample)
@@ -124,7 +133,8 @@ class MainWindow(QMainWindow):
         self.outcomes.counted.connect(lambda due: self.sidebar.annotate("outcomes", f"{due} due" if due else ""))
         self.welcome.sample.clicked.connect(self._open_sample)
         self.welcome.use_found.clicked.connect(partial(self.turn_to, "new"))
-        self.composer.plan.remedy.clicked.connect(self._get_models)
+        for page in (self.composer, self.compare):
+            page.plan.remedy.clicked.connect(self._get_models)
         self.composer.changed.connect(self._unsaved.start)
         self._unsaved.timeout.connect(lambda: self._saving.start(self._remembered().save))
         self.settings.theme.currentIndexChanged.connect(self._apply_theme)
@@ -133,9 +143,9 @@ class MainWindow(QMainWindow):
         self.run_page.deleted.connect(self._after_deletion)
 
     def _connect_work(self) -> None:
-        for page in (self.composer, self.run_page):
+        for page in (self.composer, self.compare, self.run_page):
             page.start_requested.connect(self._start)
-        for failed in (self.shelf.failed, self.sidebar.history.failed):
+        for failed in (self.shelf.failed, self.compare.failed, self.sidebar.history.failed):
             failed.connect(self.notice.warn)
         self.runs.changed.connect(self._show_queue)
         self.runs.ended.connect(self._finish)

@@ -21,12 +21,14 @@ _SPELLINGS = {"times": "×", "multiplied by": "×", "x": "×", "divided by": "/"
 _SIGN = rf"[×*/÷+−·]|(?<= )-(?= )|\b(?:{'|'.join(_SPELLINGS)})\b"
 _UNIT = r" ?(?P<unit>(?:/?[^\W\d_]+\b ?){0,3}?)(?P<close>\)*) ?"
 _BETWEEN_OPERANDS = re.compile(rf"{_UNIT}(?P<sign>{_SIGN}) ?(?P<open>\(*)")
+# As in "$900 plus food at $300".
+_PLUS_A_NAMED_COST = re.compile(r" plus (?:[^\W\d_]+ ){1,3}at ")
 _SHARE_OF = re.compile(r" of (?:[^\W\d_]+ )?")
 _EQUALS = re.compile(
     rf"{_UNIT}(?:(?P<sign>[=≈＝])|\b(?:(?P<is>is|are|equals|would be|comes to)|makes|gives|means)\b) ?(?:only |just )?"
     r"(?P<roughly>(?:about|roughly|around|approximately|nearly|almost|~) ?)?"
 )
-_PART_OF_MORE = re.compile(rf"({_SIGN}|[\^√]|\w\(|\d ?(-|–|to)|% of|\d[^\d,.]{0, 20} (at|each))[ (]*$")
+_PART_OF_MORE = re.compile(rf"({_SIGN}|[\^√]|\w\(|\d ?(-|–|to)|% of|\d[^\d,.]{{0,20}} (at|each))[ (]*$")
 _CONVERTIBLE = re.compile(r"\b(minute|hour|day|week|month|quarter|year|annual|cent)(?:s|ly)?\b")
 _FACTORS = (3, 4, 7, 12, 24, 30, 52, 60, 100, 365)
 
@@ -118,6 +120,8 @@ def implied(result: Mention, earlier: Sequence[Mention], supplied: Sequence[Ment
 def _operator_between(left: Mention, gap: str) -> str | None:
     if left.is_percent and _SHARE_OF.fullmatch(gap):
         return " × "
+    if left.currency and _PLUS_A_NAMED_COST.fullmatch(gap):
+        return " + "
     if found := _BETWEEN_OPERANDS.fullmatch(gap):
         sign = _SPELLINGS.get(found["sign"], found["sign"]).translate(str.maketrans("*·÷−", "××/-"))
         return f"{found['close']} {sign} {found['open']}"

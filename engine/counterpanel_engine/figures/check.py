@@ -13,10 +13,17 @@ from counterpanel_engine.material.stated import Stated
 
 _NEIGHBOURS, _STEM, _REACH = 3, 4, 60
 _MOST_OPERANDS = 12
+_READ_CHARS = 20_000
 
 
 def check_figures(statements: Iterable[str], material: Material) -> list[Figure]:
     return [figure for statement in dict.fromkeys(statements) for figure in _figures_of(statement, material)]
+
+
+def wrong_sums(question: str) -> list[str]:
+    """The sums that the person spelled out and got wrong, each with what it really comes to."""
+    figures = check_figures(text.sentences(question[:_READ_CHARS]), Material(""))
+    return [f"{each.working} is {each.value}, not {each.text}" for each in figures if each.right is False]
 
 
 def _figures_of(statement: str, material: Material) -> list[Figure]:

@@ -59,6 +59,9 @@ class Group:
     def having(self, **parts: Part) -> "Group":
         return replace(self, entries=tuple(replace(e, part=parts.get(e.key, e.part)) for e in self.entries))
 
+    def headed(self, **headings: str) -> "Group":
+        return replace(self, entries=tuple(replace(e, heading=headings.get(e.key, e.heading)) for e in self.entries))
+
     def without(self, *keys: str) -> "Group":
         return replace(self, entries=tuple(entry for entry in self.entries if entry.key not in keys))
 

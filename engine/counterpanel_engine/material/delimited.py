@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from counterpanel_engine.material.tables import Record, Table, table_from
 
@@ -14,10 +15,8 @@ _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,;\t|\n]+(?:\n+-?[\d.]+(?:,\d+)?)+\n*")
 
 
 def delimited_table(name: str, content: str) -> Table | None:
-    if declared := _DECLARED.match(content):
-        delimiter, content = declared[1], content[declared.end() - 1 :]
-    else:
-        delimiter = _delimiter(content[:_SAMPLE_CHARS])
+    declared = _DECLARED.match(content)
+    content, delimiter = _with_delimiter(content)
     records, broken_at = _records(content, delimiter)
     table = table_from(name, "line", records, "," if delimiter == ";" else ".")
     if table is None:
@@ -27,6 +26,19 @@ def delimited_table(name: str, content: str) -> Table | None:
     if broken_at:
         table.remarks.append(f"Quotation marks do not pair up from line {broken_at}, so each line there is one row.")
     return table
+
+
+def delimited_records(content: str, fit: Callable[[list[Record]], int]) -> tuple[list[Record], int | None]:
+    """Every row, and the line from which quotation marks do not pair up. `fit` rates how a delimiter splits the top."""
+    content, likeliest = _with_delimiter(content)
+    best = max([likeliest, *_DELIMITERS], key=lambda each: fit(_records(content[:_SAMPLE_CHARS], each)[0]))
+    return _records(content, best)
+
+
+def _with_delimiter(content: str) -> tuple[str, str]:
+    if declared := _DECLARED.match(content):
+        return content[declared.end() - 1 :], declared[1]
+    return content, _delimiter(content[:_SAMPLE_CHARS])
 
 
 def _delimiter(sample: str) -> str:

@@ -21,6 +21,10 @@ class Round:
     writes: int
     blind: bool = False
     """Its seats are the ones that independence is counted over."""
+    times: int = 1
+    """A comparison holds a round once for each question."""
+    batched: bool = False
+    """Those times are decoded together."""
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,21 @@ from typing import Protocol
 
 from counterpanel_engine.events import Attempt
 from counterpanel_engine.plan import Plan
-from counterpanel_engine.reports import circumstances, follow_through
+from counterpanel_engine.reports import circumstances, compare, follow_through
 from counterpanel_engine.reports.audit import AuditLayout
 from counterpanel_engine.reports.blocks import Block, Blocks, Source, columns, counted, duration, items, section
 from counterpanel_engine.reports.page_one import MARK, Part, fitted, part
 from counterpanel_engine.reports.panel import PanelLayout
 from counterpanel_engine.reports.review import ReviewLayout
-from counterpanel_engine.runs import AnswerRun, AuditRun, PanelRun, ReviewRun, Run
+from counterpanel_engine.runs import AnswerRun, AuditRun, CompareRun, PanelRun, ReviewRun, Run
 
-_TITLES = {"review": "Decision review", "panel": "Adversarial panel", "audit": "Audit", "answer": "Direct answer"}
+_TITLES = {
+    "review": "Decision review",
+    "panel": "Adversarial panel",
+    "audit": "Audit",
+    "answer": "Direct answer",
+    "compare": "Comparison",
+}
 _UNFINISHED = {
     "running": "This run is still going on.",
     "cancelled": "This run was cancelled. The replies that had arrived are kept.",
@@ -40,7 +46,7 @@ def plan_document(plan: Plan) -> Blocks:
     cost = f"{counted(plan.calls, 'call')}, about {duration(plan.minutes * 60)} on this machine."
     yield Block("text", cost if plan.calls else "No model is called.")
     for each in plan.rounds:
-        yield Block("item", "; ".join(circumstances.seats_by_model(each.seats)), each.name)
+        yield Block("item", "; ".join(circumstances.seats_by_model(each.seats)), each.title)
     if plan.independence:
         yield Block("text", f"{plan.independence}, if every seat answers.", "Independence")
     for transfer in plan.leaves_machine:
@@ -90,9 +96,10 @@ def attempts_document(attempts: Sequence[Attempt]) -> Blocks:
 
 def _page_one(run: Run, layout: _Layout | None) -> Iterator[Part]:
     yield part((Block("text", note) for note in filter(None, [run.error or _UNFINISHED.get(run.status)])), 4)
+    is_a_set = run.settings.get("mode", "question") != "question"
     if layout:
         yield part(layout.rule(), 5, least=180)
-    yield part(section("Question", [Block("text", run.question)]), 4, least=180)
+    yield part(section("Questions" if is_a_set else "Question", [Block("text", run.question)]), 4, least=180)
     yield part(circumstances.supplied(run), 2, digest=True)
     if layout:
         yield from layout.summary()
@@ -101,6 +108,9 @@ def _page_one(run: Run, layout: _Layout | None) -> Iterator[Part]:
     yield _follow_through(run)
     yield part(section("Warnings", items("", (warning.text for warning in run.warnings))), 1.5)
     who = [*circumstances.who_sat(run), *(layout.seats() if layout else ())]
+    if isinstance(run, CompareRun) and run.result and not run.result.gate:
+        # Its charts name the models already.
+        who = []
     limits = (Block("note", limit) for limit in run.limits)
     yield part(columns(section("Who sat", who), section("What this shows", limits)), 4.5, least=180)
 
@@ -120,4 +130,6 @@ def _layout(run: Run) -> _Layout | None:
         return PanelLayout(run.result, quick=bool(run.settings.get("quick")))
     if isinstance(run, AuditRun) and run.result:
         return AuditLayout(run.result, run.verdict, run.seats)
+    if isinstance(run, CompareRun) and run.result:
+        return compare.layout_of(run.result)
     return None

@@ -28,6 +28,12 @@ class Canvas:
             f'fill="{self.theme.shade}" stroke="{outline}" stroke-width="0.7"/>',
         )
 
+    def patch(self, left: float, top: float, width: float, height: float, fill: str) -> None:
+        if width > 0:
+            self._add(
+                top + height, f'<rect x="{left:g}" y="{top:g}" width="{width:g}" height="{height:g}" fill="{fill}"/>'
+            )
+
     def text(
         self, left: float, top: float, line: str, colour: str = "", *, bold: bool = False, centred: bool = False
     ) -> None:

@@ -52,6 +52,11 @@ class Theme:
         special = {"page": self.accent, "heading": self.accent, "note": self.muted}
         return (special | {"passed": self.passed, "held": self.held}).get(style, self.ink)
 
+    def blend(self, colour: str, strength: float) -> str:
+        """The colour, laid thinly on the paper."""
+        channels = zip(bytes.fromhex(self.paper[1:]), bytes.fromhex(colour[1:]), strict=True)
+        return "#" + bytes(round(under + (over - under) * strength) for under, over in channels).hex()
+
     def tint_of(self, style: str) -> str:
         return {"passed": self.passed_tint, "held": self.held_tint}.get(style, self.shade)
 

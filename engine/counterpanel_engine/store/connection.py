@@ -7,7 +7,7 @@ from pathlib import Path
 
 from counterpanel_models.errors import CounterpanelError
 
-FORMAT = 2
+FORMAT = 3
 # Long enough for a run to outwait a deletion, which rewrites the whole file.
 _BUSY_SECONDS = 120
 

@@ -75,3 +75,16 @@ def _search_and_outcomes(db: Database) -> None:
     for (run_id,) in db.execute("SELECT id FROM runs ORDER BY number").fetchall():
         search.index(db.conn, run_id)
     db.execute("PRAGMA user_version = 2")
+
+
+@migrations(name="003_votes")
+def _votes(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE votes (
+            run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+            choice TEXT NOT NULL,
+            winner TEXT,
+            models TEXT NOT NULL
+        )"""
+    )
+    db.execute("PRAGMA user_version = 3")

@@ -20,6 +20,7 @@ _NOT_SEARCHED = frozenset(
         *("model", "models", "role", "seat", "letter", "panelist", "holders", "held_by", "by", "targets", "method"),
         *("kind", "status", "decision", "branch", "basis", "stance", "standing", "worth", "lens"),
         *("gate", "figures", "route", "route_reason", "shape", "agreement", "audit_line"),
+        *("mode", "mark", "pairs", "holds", "problem", "letters", "best_single", "finding", "too_large"),
     }
 )
 

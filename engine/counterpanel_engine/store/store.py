@@ -15,9 +15,16 @@ from counterpanel_engine import changes, text
 from counterpanel_engine.events import Attempt, Stored, Warned
 from counterpanel_engine.origins import Rerun
 from counterpanel_engine.plan import Plan
-from counterpanel_engine.requests import AnswerRequest, AuditRequest, PanelRequest, Request, ReviewRequest
+from counterpanel_engine.requests import (
+    AnswerRequest,
+    AuditRequest,
+    CompareRequest,
+    PanelRequest,
+    Request,
+    ReviewRequest,
+)
 from counterpanel_engine.runs import Run, SeenFile, UsedModel
-from counterpanel_engine.store import listing, outcomes, owner, search
+from counterpanel_engine.store import listing, outcomes, owner, search, votes
 from counterpanel_engine.store.connection import connect, writing
 from counterpanel_engine.store.listing import RunSummary as RunSummary
 from counterpanel_models.errors import InputError
@@ -29,8 +36,19 @@ _REQUESTS: dict[str, type[Request]] = {
     "panel": PanelRequest,
     "audit": AuditRequest,
     "answer": AnswerRequest,
+    "compare": CompareRequest,
 }
-_SHOWN_ELSEWHERE = {"kind", "question", "seed", "attachments", "draft", "tests", "messages"}
+_SHOWN_ELSEWHERE = {
+    "kind",
+    "question",
+    "seed",
+    "attachments",
+    "draft",
+    "tests",
+    "messages",
+    "questions",
+    "memory_bytes",
+}
 _TITLE_CHARS = 120
 
 
@@ -98,16 +116,27 @@ class Store:
             if run.rerun and (earlier := self._stored("earlier", run_id)):
                 run.rerun.changed, run.rerun.unchanged = changes.compare(json.loads(earlier), changes.findings(run))
             self._save(run)
-        return outcomes.attach(self.db, run)
+        return self._as_shown(run)
 
     def summaries(self) -> list[RunSummary]:
         return listing.summaries(self.db)
 
     def run(self, id_or_prefix: str) -> Run:
+        return self._as_shown(self._as_stored(id_or_prefix))
+
+    def vote(self, id_or_prefix: str, choice: str) -> Run:
+        with writing(self.db):
+            votes.cast(self.db, self._as_stored(id_or_prefix), choice)
+        return self.run(id_or_prefix)
+
+    def _as_shown(self, run: Run) -> Run:
+        return votes.attach(self.db, outcomes.attach(self.db, run))
+
+    def _as_stored(self, id_or_prefix: str) -> Run:
         found = listing.find(self.db, id_or_prefix)
         if found.status in ("running", "interrupted"):
-            return outcomes.attach(self.db, self._assemble(found.id, {"status": found.status}))
-        return outcomes.attach(self.db, _RUN.validate_json(self._stored("record", found.id)))
+            return self._assemble(found.id, {"status": found.status})
+        return _RUN.validate_json(self._stored("record", found.id))
 
     def request(self, run_id: str) -> Request:
         """With the whole text of its attachments."""

@@ -18,6 +18,7 @@ TITLES = {
     "panel": "Debate a question",
     "audit": "Check an answer",
     "answer": "A direct answer",
+    "compare": "Compare models",
 }
 _PAUSE_MS = 700
 _WIDTH = 290
@@ -95,7 +96,7 @@ class PlanPanel(QFrame):
     def _show_problem(self, problem: str) -> None:
         if self._planned is self._work:
             self._show("Not ready yet", "", [remark("warning", for_the_window(problem), "held")])
-            self.remedy.setVisible(problem.startswith("No model"))
+            self.remedy.setVisible(problem.startswith("No model") or problem.endswith("download another."))
 
     def _open_files(self) -> None:
         if self.job:
@@ -126,7 +127,7 @@ def _details(plan: Plan) -> list[QWidget]:
         shown.append(remark(plan.kind, plan.suggested_because, "accent"))
     shown += [remark("warning", for_the_window(warning.text), "held") for warning in plan.warnings]
     shown += [_round(number, each) for number, each in enumerate(plan.rounds, 1)]
-    if plan.independence:
+    if plan.independence and plan.kind != "compare":
         shown.append(remark(*_INDEPENDENCE[plan.independence]))
     return shown + [remark("info", for_the_window(note)) for note in plan.notes]
 
@@ -134,4 +135,4 @@ def _details(plan: Plan) -> list[QWidget]:
 def _round(number: int, planned: PlannedRound) -> QWidget:
     models = ", ".join(dict.fromkeys(seat.model for seat in planned.seats))
     who = label(f"{counted(len(planned.seats), 'seat')}: {models}", "small")
-    return holding(column(label(f"{number}. {planned.name}", "strong"), who, gap=1))
+    return holding(column(label(f"{number}. {planned.title}", "strong"), who, gap=1))

@@ -21,13 +21,13 @@ def title_of(reference: str, stock: Stock | None) -> str:
 class Seats(QWidget):
     changed = Signal()
 
-    def __init__(self, shelf: Shelf, usual: str | None = None) -> None:
+    def __init__(self, shelf: Shelf, usual: str | None = None, title: str = "Models") -> None:
         """`usual` describes who sits while none are chosen, if not the most independent set."""
         super().__init__()
         self.references: list[str] = []
         self._shelf, self._usual = shelf, usual
         self.summary, self.change = label(kind="muted"), named(button("Change…", self._ask), "Change the models")
-        self.setLayout(row(column(label("Models", "strong"), self.summary, gap=2), self.change))
+        self.setLayout(row(column(label(title, "strong"), self.summary, gap=2), self.change))
         self.change.setFixedWidth(self.change.sizeHint().width() + 8)
         shelf.changed.connect(self._describe)
         self._describe()

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from counterpanel.gui.compare.contest import Contest
 from counterpanel.gui.kit.widgets import (
     MARGIN,
     Line,
@@ -23,6 +24,7 @@ from counterpanel.gui.live.turns import ManualTurn, SpecialistsTurn
 from counterpanel_engine.events import Attempt, Hired, Progress, SeatStarted, SeatWrote
 from counterpanel_engine.protocols.review.result import Specialist
 from counterpanel_engine.reports.blocks import duration
+from counterpanel_engine.requests import CompareRequest
 from counterpanel_engine.seating import letter
 
 
@@ -34,6 +36,7 @@ class Board(QWidget):
         self._families: dict[str, str | None] = {}
         self._manual_models: set[str] = set()
         self._manual_seat = ""
+        self.contest: Contest | None = None
         self._problems: dict[str, str | None] = {}
         self._title, self.status, self._bar = Line(kind="heading"), Line(kind="muted"), progress_bar("Progress")
         self.cancel = button("Cancel", self._cancel, "close")
@@ -59,7 +62,10 @@ class Board(QWidget):
         self._manual_models = {model.name for model in job.prepared.models if model.is_manual}
         self._rounds.clear()
         self._stage.setCurrentWidget(self._rounds)
-        for planned in job.prepared.plan.rounds:
+        request = job.prepared.request
+        is_contest = isinstance(request, CompareRequest) and request.mode != "gate"
+        self.contest = Contest(job.prepared, self._rounds) if is_contest else None
+        for planned in [] if is_contest else job.prepared.plan.rounds:
             for seat in planned.seats:
                 self._card(planned.name, seat.label, seat.model)
         self._title.setText(job.prepared.request.question)
@@ -105,6 +111,8 @@ class Board(QWidget):
                 is_known = event.seconds_left and not self._manual_models
                 self.status.setText(event.round + (f" · about {duration(event.seconds_left)} left" if is_known else ""))
                 self._bar.setValue(int(self._bar.maximum() * event.fraction))
+            case SeatStarted() | SeatWrote() | Attempt() if self.contest:
+                card = self.contest.show(event)
             case Hired():
                 names = {f"Specialist {letter(index)}": name for index, (name, _) in enumerate(event.specialists)}
                 for (_, seat), each in self.cards.items():

@@ -40,12 +40,14 @@ class SeatCard(QFrame):
         self._written, self._thinking = "", False
         self.title, self._model, self._sign = Line(seat, "strong"), Line(model, "small"), picture("waiting")
         self.state, self._problem = styled(QLabel(), "small"), label(kind="small")
+        self.note = label(kind="small")
         self.text = reading_box(f"Reply of {seat}", "bare")
         Headings(self.text.document())
         top = row(self.title, self._sign, self.state, gap=4)
         top.setStretch(2, 0)
-        self.setLayout(column(top, self._model, self._problem, self.text, gap=2, margin=10))
+        self.setLayout(column(top, self._model, self._problem, self.text, self.note, gap=2, margin=10))
         self._problem.hide()
+        self.note.hide()
         self._set_state("Waiting")
 
     def begin(self, event: SeatStarted, model: str) -> None:
@@ -64,6 +66,10 @@ class SeatCard(QFrame):
         self._problem.setText(for_the_window(f"Not used: {attempt.problem}."))
         self._problem.setVisible(bool(attempt.problem))
         self._set_state("Rejected" if attempt.problem else "Done")
+
+    def annotate(self, note: str) -> None:
+        self.note.setText(note[:1].upper() + note[1:])
+        self.note.setVisible(bool(note))
 
     def draw_text(self) -> None:
         """Only the changed end is replaced, so a selection and the reader's place are kept."""

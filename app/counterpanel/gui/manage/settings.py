@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from counterpanel.doctor import Diagnosis, diagnose
+from counterpanel.gui.compose.seats import Seats
 from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import (
@@ -53,7 +54,9 @@ class SettingsPage(QWidget):
         copy = button("Copy the command", lambda: QApplication.clipboard().setText(self.command.toPlainText()), "copy")
         self._gpu = card(label("Using a GPU", "heading"), self._advice, self.command, row(copy, STRETCH))
         self._gpu.hide()
-        choices = card(form([self.theme, self.memory, self.layers, self.offline]))
+        self.panel = Seats(shelf, usual="The most independent set on this machine", title="Default panel")
+        self.panel.changed.connect(self._save_panel)
+        choices = card(form([self.theme, self.memory, self.layers, self.offline]), self.panel)
         machine = card(label("This machine", "heading"), self._facts)
         page = column(
             label("Settings", "title"), self._notice, choices, machine, self._gpu, STRETCH, gap=12, margin=MARGIN
@@ -73,14 +76,21 @@ class SettingsPage(QWidget):
                 self.memory.setValue(settings.memory_gb or 0)
                 self.layers.setValue(-1 if settings.gpu_layers is None else settings.gpu_layers)
             self.offline.setChecked(settings.offline)
+            with QSignalBlocker(self.panel):
+                self.panel.set_references(settings.panel)
 
     def _save(self) -> None:
         layers = self.layers.value()
-        values = {
-            "memory_gb": self.memory.value() or None,
-            "gpu_layers": None if layers < 0 else layers,
-            "offline": self.offline.isChecked(),
-        }
+        self._change(
+            memory_gb=self.memory.value() or None,
+            gpu_layers=None if layers < 0 else layers,
+            offline=self.offline.isChecked(),
+        )
+
+    def _save_panel(self) -> None:
+        self._change(panel=self.panel.references)
+
+    def _change(self, **values: object) -> None:
         self._shelf.change(lambda: Settings.load().changed(**values).save(), lambda _: None, self._notice.warn)
 
     def _show_machine(self, found: Diagnosis) -> None:

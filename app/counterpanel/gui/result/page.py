@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QTabWidget, QWidget
 
 from counterpanel import history
 from counterpanel.export import FORMATS, export_run
+from counterpanel.gui.compare.next_step import NextStep
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, Line, button, column, holding, icon_button, row, styled
@@ -66,12 +67,15 @@ class RunPage(QWidget):
             icon_button("down", "Export in another format", lambda: None),
             QMenu("&Export", self),
         )
-        for extension, title in FORMATS.items():
-            self.formats.addAction(f"{title}…", partial(self.export, extension))
+        self._exports = {
+            extension: self.formats.addAction(f"{title}…", partial(self.export, extension))
+            for extension, title in FORMATS.items()
+        }
+        self.next_step = NextStep(shelf)
         self._others.setMenu(self.formats)
         self.delete = icon_button("delete", "Delete this run", self._delete)
         top = row(self._title, self.delete, self.resume, self.again, row(self.export_pdf, self._others, gap=2))
-        self.setLayout(column(top, self.notice, self.tabs, margin=MARGIN))
+        self.setLayout(column(top, self.notice, self.next_step, self.tabs, margin=MARGIN))
         self._loading = Task(self, self._show, self.notice.warn)
         self._refreshing = Task(self, self._show_changed_report, self.notice.warn)
         self._exporting = Task(self, self._announce_export, self.notice.warn)
@@ -82,7 +86,9 @@ class RunPage(QWidget):
         self.tabs.currentChanged.connect(lambda tab: self._hint.setVisible(tab == self._tabs[self.report]))
         self.report.source_chosen.connect(self._open_source)
         self.follow.saved.connect(self._refresh)
-        for failed in (self.follow.failed, self.report.failed):
+        self.next_step.voted.connect(self.open_run)
+        self.next_step.adopted.connect(self.notice.say)
+        for failed in (self.next_step.failed, self.follow.failed, self.report.failed):
             failed.connect(self.notice.warn)
 
     def open_run(self, run_id: str) -> None:
@@ -124,7 +130,10 @@ class RunPage(QWidget):
             each.setVisible(status not in (None, "running"))
         for each in (self.export_pdf, self._others):
             each.setEnabled(opened is not None)
-        self.tabs.setTabVisible(self._tabs[self.follow], status == "completed")
+        is_comparison = bool(opened and opened.run.kind == "compare")
+        self._exports[".csv"].setVisible(is_comparison)
+        self.next_step.offer(opened.run if opened else None)
+        self.tabs.setTabVisible(self._tabs[self.follow], status == "completed" and not is_comparison)
         self.tabs.setTabVisible(self._tabs[self.replies], bool(opened and opened.attempts))
         self.tabs.setTabVisible(self._tabs[self.files], bool(opened and opened.run.attachments))
 

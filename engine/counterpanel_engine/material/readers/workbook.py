@@ -36,6 +36,18 @@ def read_workbook(data: bytes, archive: zipfile.ZipFile, source: str) -> Extract
         return _sheets(opened(values=True), opened(values=False) if lacks_values else None, source)
 
 
+def sheet_rows(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
+    """Each visible sheet's title and numbered rows, with the line breaks inside a cell kept."""
+    from openpyxl import load_workbook
+
+    with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
+        return [
+            (text.one_line(sheet.title), list(enumerate((list(map(_written, row)) for row in _rows(sheet)), 1)))
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        ]
+
+
 def _sheets(book: Any, formulas: Any, source: str) -> Extracted:
     extracted, cell_count, size = Extracted(), 0, 0
     hidden: list[str] = []

@@ -19,13 +19,13 @@ def solver_ask(sitting: Sitting, seat: Seat, passages: Sequence[str] = ()) -> As
     character = sitting.character
     form = contracts.restating(contracts.solution_form(character, passages), sitting.restates(seat))
     task = prompts.render(f"audit/{seat.role}", character=character, quoting=bool(passages))
-    return Ask(seat, task, form, lambda written: _final(written.answer, character, "the answer"))
+    return Ask(seat, task, form, lambda written: final_of(written.answer, character, "the answer"))
 
 
 def solution(outcome: Outcome[contracts.Worked], character: Character) -> Solution | None:
     if (written := outcome.value) is None:
         return None
-    return Solution(answer=_final(written.answer, character), working=written.working, model=outcome.author.name)
+    return Solution(answer=final_of(written.answer, character), working=written.working, model=outcome.author.name)
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Recomputation:
         return Probe(
             kind="recompute",
             method=self.method,
-            answer=_final(self._ran.value or "", self.character),
+            answer=final_of(self._ran.value or "", self.character),
             program=outcome.value.program,
             output=self._ran.output,
             model=outcome.author.name,
@@ -57,10 +57,10 @@ class Recomputation:
         self._ran = run_program(written.program, self.tables)
         if self._ran.value is None:
             raise Rejected(f"the program failed with {self._ran.error!r}")
-        _final(self._ran.value, self.character, "the last line that the program printed")
+        final_of(self._ran.value, self.character, "the last line that the program printed")
 
 
-def _final(written: str, character: Character, what: str = "") -> str:
+def final_of(written: str, character: Character, what: str = "") -> str:
     answer = answer_in(written, character)
     if character.shape in NUMERIC and answer is None:
         raise Rejected(f"{what} was not one number")

@@ -22,6 +22,7 @@ from counterpanel_engine.protocols.review.result import Decision, Ruling, Verdic
 
 # Two labels that start with the same word would draw a small model to both.
 _SIGNALS = Choice({"proceed": "safe", "proceed_with_caution": "risky", "block": "unsafe"})
+_VERDICT_ON_A_WRONG_SUM = "Their sum is wrong. Verdict (GO if that changes nothing, HOLD if it must be settled first)"
 
 
 class Hire(Contract):
@@ -123,7 +124,9 @@ def challenge_form() -> Form[Challenge]:
     return Form(Challenge, group.narrowed_to(unblocked, blocked))
 
 
-def judgment_form(conclusions: Sequence[str], challenges: Sequence[str], blockers: Sequence[str]) -> Form[Ruled]:
+def judgment_form(
+    conclusions: Sequence[str], challenges: Sequence[str], blockers: Sequence[str], *, has_wrong_sum: bool = False
+) -> Form[Ruled]:
     ruling = layout(ConclusionRuling).having(challenge=Choice.of(challenges, open_to_remote=True))
     rulings = [ruling.about(f"Conclusion: {conclusion}") for conclusion in conclusions]
     group = layout(Ruled).having(
@@ -133,6 +136,9 @@ def judgment_form(conclusions: Sequence[str], challenges: Sequence[str], blocker
     )
     if not blockers:
         group = group.without("blocker_answers")
+    if has_wrong_sum:
+        # A small judge has forgotten the brief by now, and goes by the heading.
+        group = group.headed(verdict=_VERDICT_ON_A_WRONG_SUM)
     may_go = [group.having(rulings=_retaining(rulings, index)) for index in range(len(rulings))]
     return Form(Ruled, group.narrowed_to(group.having(verdict=group["verdict"].only("HOLD")), *may_go))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from counterpanel_engine import positions, prompts
 from counterpanel_engine.events import Hired
-from counterpanel_engine.figures.check import check_figures
+from counterpanel_engine.figures.check import check_figures, wrong_sums
 from counterpanel_engine.hearing import Ask, Hearing, Outcome
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.positions import Count, Positions
@@ -76,6 +76,8 @@ def rounds(request: ReviewRequest, models: Sequence[Model]) -> list[Round]:
 
 def run(request: ReviewRequest, hearing: Hearing, edit: EditSpecialists | None = None) -> Ending[ReviewResult]:
     bench = _bench(request, hearing.models)
+    for wrong in (miscounted := wrong_sums(request.question)):
+        hearing.warn("wrong-sum", f"A sum in your question is wrong: {wrong}. Every seat was told.")
     specialists = _hire(hearing, bench.coordinator, request.specialists, edit)
     reports, authors = _report_blind(hearing, bench.specialists, specialists, request.options)
     if not reports:
@@ -91,7 +93,8 @@ def run(request: ReviewRequest, hearing: Hearing, edit: EditSpecialists | None =
         hearing.warn("unchallenged", "With fewer than three reports there is no challenge, so nobody tested them.")
     reviews, challengers = _challenge(hearing, readings, reports, authors)
     _mark_figures(reviews, material)
-    judged = _judge(hearing, hearing.outsider(bench.judge, authors + challengers), reports, reviews, blind_tally)
+    judge = hearing.outsider(bench.judge, authors + challengers)
+    judged = _judge(hearing, judge, reports, reviews, blind_tally, has_wrong_sum=bool(miscounted))
     judgment = _judgment(judged, reports, reviews, blind_tally)
     _mark_figures([judgment] if judgment else [], material)
     gate = apply_gate(
@@ -200,7 +203,13 @@ def _challenge(
 
 
 def _judge(
-    hearing: Hearing, seat: Seat, reports: list[Report], reviews: list[Review], conclusions: list[Count]
+    hearing: Hearing,
+    seat: Seat,
+    reports: list[Report],
+    reviews: list[Review],
+    conclusions: list[Count],
+    *,
+    has_wrong_sum: bool,
 ) -> Outcome[contracts.Ruled]:
     task = prompts.render(
         "review/judge",
@@ -210,7 +219,9 @@ def _judge(
     blockers = distinct_blockers(reviews)
     challenges = [each for review in reviews for each in review.oppositions + review.blockers]
     own_risks = [risk for report in reports for risk in report.risks]
-    form = contracts.judgment_form([count.position for count in conclusions], challenges or own_risks, blockers)
+    form = contracts.judgment_form(
+        [count.position for count in conclusions], challenges or own_risks, blockers, has_wrong_sum=has_wrong_sum
+    )
     return hearing.ask(JUDGMENT, Ask(seat, task, form))
 
 

@@ -1,0 +1,42 @@
+"""A comparison on the live board: a column for each contestant."""
+
+from collections import Counter
+
+from counterpanel.gui.live.cards import SeatCard
+from counterpanel.gui.live.rounds import Rounds
+from counterpanel.wiring import Prepared
+from counterpanel_engine.events import Attempt, SeatStarted, SeatWrote
+from counterpanel_engine.protocols.compare.contestants import seats_for
+from counterpanel_engine.reports.compare_figures import in_a_line, speeds
+
+
+class Contest:
+    def __init__(self, prepared: Prepared, board: Rounds) -> None:
+        self.cards: dict[str, SeatCard] = {}
+        self._board, self._total, self._asked = board, prepared.plan.rounds[0].times, Counter[str]()
+        self._families: dict[str, str] = {}
+        is_blind = getattr(prepared.request, "blind", False)
+        for seat in seats_for(prepared.models):
+            family = self._families[seat.label] = (
+                "Until you vote" if is_blind else seat.model.family or "unknown family"
+            )
+            self.cards[seat.label] = SeatCard("Name hidden" if is_blind else seat.model.name, family)
+            board.add(seat.label, self.cards[seat.label])
+
+    def show(self, event: SeatStarted | SeatWrote | Attempt) -> SeatCard:
+        card = self.cards[event.seat]
+        if isinstance(event, Attempt):
+            card.end(event)
+            self._asked[event.seat] += event.attempt == 1
+            speed = event.reply_tokens / event.write_seconds if event.write_seconds else None
+            figures = in_a_line(speeds(event.read_seconds, speed, event.peak_bytes))
+            card.annotate(f"{self._asked[event.seat]} of {self._total} answered" if self._total > 1 else figures)
+        elif self._total == 1 or not self._asked[event.seat]:
+            # Over a set, several replies are written at once, so each is shown when it is whole.
+            if isinstance(event, SeatStarted):
+                card.begin(event, self._families[event.seat])
+            elif self._total == 1:
+                card.write(event)
+        if not isinstance(event, SeatStarted):
+            self._board.turn_to(event.seat)
+        return card

@@ -1,0 +1,51 @@
+"""Above a comparison's report: the vote that reveals the names, or the button that seats the recommended panel."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from counterpanel import comparisons
+from counterpanel.gui.kit.task import Task
+from counterpanel.gui.kit.widgets import button, label, named, refill, row, styled
+from counterpanel.gui.shelf import Shelf
+from counterpanel_engine.protocols.compare.result import TIE
+from counterpanel_engine.runs import CompareRun, Run
+
+
+class NextStep(QFrame):
+    voted = Signal(str)
+    adopted = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        styled(self, "card")
+        self.buttons: dict[str, QPushButton] = {}
+        self._shelf, self._words, self._row = shelf, label(kind="strong"), row()
+        self._voting = Task(self, lambda run: self.voted.emit(run.id), self.failed.emit)
+        self.setLayout(row(self._words, self._row, margin=10))
+        self.hide()
+
+    def offer(self, run: Run | None) -> None:
+        result, self.buttons = run.result if isinstance(run, CompareRun) else None, {}
+        if run and result and result.hidden:
+            self._words.setText("Which answer is best?")
+            for choice in [*(each.letter for each in result.models if each.asked), TIE]:
+                title = "It is a tie" if choice == TIE else choice
+                self.buttons[choice] = named(button(title, partial(self._vote, run.id, choice)), f"Vote: {title}")
+        elif run and result and result.recommendation:
+            self._words.setText("This scorecard recommends a panel.")
+            self.buttons["adopt"] = button("Make it my default", partial(self._adopt, run.id), "tick")
+        refill(self._row, list(self.buttons.values()))
+        self.setVisible(bool(self.buttons))
+
+    def _vote(self, run_id: str, choice: str) -> None:
+        if not self._voting.busy:
+            self._voting.start(partial(comparisons.vote, run_id, choice))
+
+    def _adopt(self, run_id: str) -> None:
+        def adopt() -> str:
+            return f"New runs now seat {', '.join(comparisons.adopt_panel(run_id))}. Settings can undo it."
+
+        self._shelf.change(adopt, self.adopted.emit, self.failed.emit)

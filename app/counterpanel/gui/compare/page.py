@@ -1,0 +1,114 @@
+"""The page where a comparison is set up."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
+
+from counterpanel import comparisons, wiring
+from counterpanel.gui.compose.files import FileList
+from counterpanel.gui.compose.plan_panel import PlanPanel
+from counterpanel.gui.compose.planning import attachments
+from counterpanel.gui.compose.seats import Seats
+from counterpanel.gui.kit import messages
+from counterpanel.gui.kit.task import Task
+from counterpanel.gui.kit.widgets import MARGIN, STRETCH, Piece, button, choice, column, holding, label, row, text_box
+from counterpanel.gui.live.queue import Job
+from counterpanel.gui.result.report import ReportView
+from counterpanel.gui.shelf import Shelf
+from counterpanel_engine.protocols.compare.intake import compare_request
+from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.reports.compare_figures import ranking_document
+from counterpanel_engine.requests import CompareRequest
+
+_ONE, _SET, _GATE, _RANKING = range(4)
+_SET_FILES = "Questions (*.csv *.tsv *.xlsx *.jsonl *.json)"
+_ABOUT_SETS = (
+    "Every model answers the same questions, and code marks them. You get each model's accuracy and speed, "
+    "the errors that they share, and the panel that is worth seating.\n\n"
+    "Your own file needs a column named question, and one named answer for the marking."
+)
+_ABOUT_THE_GATE = (
+    "Can your models tell a sound plan from a flawed one? Each brief is reviewed twice: as it should be, and with one "
+    "planted flaw. A review that always says HOLD is as useless as one that always says GO.\n\n"
+    "It takes long. You can stop it and resume later."
+)
+
+
+class ComparePage(QWidget):
+    start_requested = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        self.question = text_box("Question to compare on", "One question for every model to answer.")
+        self.blind = QCheckBox("Hide the names until I have voted")
+        self.questions = choice("Set of questions", {"basics": "Built in: arithmetic, units, logic and code"})
+        self.own_set = button("Use my own…", self._ask_for_a_set, "folder")
+        self.briefs = choice("Briefs", {"gate-held-out": "5 briefs, in two versions", "gate": "All 10 briefs"})
+        self.ranking, self.tabs, self.plan = ReportView(), QTabWidget(), PlanPanel()
+        self.ranking.setAccessibleName("Your ranking")
+        self.seats = Seats(shelf, usual="Every model that fits, up to six")
+        self.gate_seats = Seats(shelf)
+        self.files = FileList(self)
+        self._ranking = Task(self, self.ranking.show_blocks, self.failed.emit)
+        self._lay_out()
+        for changed in (
+            *(self.question.textChanged, self.blind.toggled, self.files.changed, shelf.changed),
+            *(self.questions.currentIndexChanged, self.briefs.currentIndexChanged),
+            *(self.seats.changed, self.gate_seats.changed, self.tabs.currentChanged),
+        ):
+            changed.connect(self.refresh)
+        self.plan.start_requested.connect(self.start_requested)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.plan.start.click)
+
+    def refresh(self) -> None:
+        """Planning starts a process for each model, so it waits until the page is seen."""
+        tab, question = self.tabs.currentIndex(), self.question.toPlainText()
+        self._side.setVisible(tab != _RANKING)
+        self.seats.setVisible(tab in (_ONE, _SET))
+        self.gate_seats.setVisible(tab == _GATE)
+        references = (self.gate_seats if tab == _GATE else self.seats).references
+        if not self.isVisible() or tab == _RANKING or (tab == _ONE and not question.strip()):
+            self.plan.plan_with(None)
+        elif tab == _ONE:
+            self.plan.plan_with(partial(_one_question, question, self.files.paths, self.blind.isChecked(), references))
+        else:
+            source = (self.questions if tab == _SET else self.briefs).currentData()
+            self.plan.plan_with(lambda: Job(wiring.prepare(compare_request(source), references)))
+        if tab == _RANKING:
+            self._ranking.start(lambda: list(ranking_document(comparisons.personal_ranking())))
+
+    def use_set(self, path: str) -> None:
+        if self.questions.findData(path) < 0:
+            self.questions.addItem(printable(Path(path).name), path)
+        self.questions.setCurrentIndex(self.questions.findData(path))
+        self.refresh()
+
+    def _ask_for_a_set(self) -> None:
+        for path in messages.files_to_open(self, "Choose a set of questions", _SET_FILES)[:1]:
+            self.use_set(path)
+
+    def _lay_out(self) -> None:
+        choosing = row(self.questions, self.own_set)
+        choosing.setStretch(0, 1)
+        tabs: dict[str, tuple[Piece, ...]] = {
+            "One question": (self.question, row(self.files.attach, STRETCH, self.blind), self.files),
+            "Scorecard": (label(_ABOUT_SETS, "muted"), choosing, STRETCH),
+            "Test the review": (label(_ABOUT_THE_GATE, "muted"), self.briefs, STRETCH),
+            "Your ranking": (self.ranking,),
+        }
+        for title, pieces in tabs.items():
+            self.tabs.addTab(holding(column(4, *pieces)), title)
+        self.tabs.setAccessibleName("Kind of comparison")
+        page = column(label("Compare models", "title"), self.tabs, self.seats, self.gate_seats, gap=12, margin=MARGIN)
+        self._side = holding(side := column(self.plan))
+        side.setContentsMargins(0, MARGIN, MARGIN, MARGIN)
+        self.setLayout(row(page, self._side, gap=0))
+
+
+def _one_question(question: str, paths: list[str], blind: bool, references: list[str]) -> Job:
+    request = CompareRequest.build(question=question, attachments=attachments(paths), blind=blind)
+    return Job(wiring.prepare(request, references))

@@ -1,0 +1,46 @@
+"""What may be shown of a blind comparison before its vote."""
+
+from dataclasses import replace
+
+from counterpanel_engine.events import Attempt, Event, Listener, SeatStarted, Warned
+from counterpanel_engine.protocols.compare.contestants import label_of
+from counterpanel_engine.protocols.compare.result import Contestant
+from counterpanel_engine.runs import CompareRun
+
+HIDDEN = "a hidden model"
+_FAILED = "the model or its server failed"
+
+
+def masked_run(run: CompareRun) -> CompareRun:
+    """Speed and memory would give a name away too. `models` stays, since it is not in the order of the letters."""
+    masked = run.model_copy(deep=True)
+    masked.seats = [seat.model_copy(update={"model": HIDDEN, "family": None}) for seat in run.seats]
+    masked.warnings = [each for each in run.warnings if each.code != "seat-crashed"]
+    masked.error = run.error and f"{run.error.partition(' (last problem')[0].removesuffix('.')}."
+    if result := masked.result:
+        result.hidden = True
+        result.models = [Contestant(letter=m.letter, model=label_of(m.letter), asked=m.asked) for m in result.models]
+        for pair in result.pairs:
+            pair.same_family = None
+        for given in (each for each in result.questions[0].answers if each.mark == "fault"):
+            given.problem = _FAILED
+    return masked
+
+
+def masked_attempt(attempt: Attempt) -> Attempt:
+    telling = ("ref", "identity", "notice"), ("seconds", "read_seconds", "write_seconds", "peak_bytes")
+    blank = dict.fromkeys(telling[0], "") | dict.fromkeys(telling[1], 0)
+    problem = _FAILED if attempt.is_fault else attempt.problem
+    return attempt.model_copy(update={**blank, "model": HIDDEN, "family": None, "problem": problem})
+
+
+def masking(listener: Listener) -> Listener:
+    def listen(event: Event) -> None:
+        if isinstance(event, Attempt):
+            listener(masked_attempt(event))
+        elif isinstance(event, SeatStarted):
+            listener(replace(event, model=HIDDEN))
+        elif not (isinstance(event, Warned) and event.code == "seat-crashed"):
+            listener(event)
+
+    return listen

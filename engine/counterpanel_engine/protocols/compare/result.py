@@ -1,0 +1,111 @@
+"""A finished comparison, as stored and as printed by --json."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from counterpanel_engine.protocols.review.result import GateRule, Verdict
+from counterpanel_engine.rates import Rate
+from counterpanel_engine.requests import Mode
+
+Mark = Literal["right", "wrong", "unsure", "unusable", "fault", "unmarked"]
+"""`unsure` and `unusable` count as not right. A `fault` is the machine's, and is not counted at all."""
+TIE = "tie"
+
+
+class Contestant(BaseModel):
+    letter: str
+    model: str
+    family: str | None = None
+    ref: str = ""
+    asked: int
+    correct: int | None = None
+    """None where no question has an answer."""
+    accuracy: Rate | None = None
+    first_attempt: Rate | None = None
+    """How often its first reply met the contract."""
+    first_token_seconds: float | None = None
+    tokens_per_second: float | None = None
+    peak_bytes: int | None = None
+
+
+class Given(BaseModel):
+    answer: str | None
+    mark: Mark
+    text: str = ""
+    """All that it wrote, for a single question."""
+    problem: str | None = None
+
+
+class Asked(BaseModel):
+    question: str
+    expected: str | None = None
+    topic: str | None = None
+    answers: list[Given]
+    """In the order of `models`."""
+
+
+class Pair(BaseModel):
+    first: str
+    second: str
+    """The letters of two contestants."""
+    same_family: bool | None = None
+    same_answer: Rate
+    both_wrong: Rate
+    same_wrong: Rate
+    """Both wrong, with the same answer."""
+
+
+class Recommendation(BaseModel):
+    letters: list[str]
+    """In seating order."""
+    confirmed: Rate
+    """The questions on which all of them agree."""
+    confirmed_right: Rate
+    best_single: str
+    finding: Literal["better", "no-better", "too-few"]
+    """Whether what it confirms is right more often than the best single model is."""
+    memory_bytes: int
+    budget_bytes: int | None = None
+    too_large: list[str] = []
+
+
+class TriedBrief(BaseModel):
+    name: str
+    flaw: str | None
+    """None for the sound version."""
+    brief: str
+    verdict: Verdict | None
+    """None where the review failed."""
+    rule: GateRule | None = None
+    recommendation: str | None = None
+    blockers: list[str] = []
+    questions: list[str] = []
+
+
+class Holds(BaseModel):
+    by: str
+    """`review`, or a contestant's letter."""
+    on_flawed: Rate
+    on_sound: Rate
+
+
+class GateTrial(BaseModel):
+    briefs: list[TriedBrief]
+    holds: list[Holds]
+
+
+class CompareResult(BaseModel):
+    mode: Mode
+    models: list[Contestant]
+    pairs: list[Pair]
+    questions: list[Asked]
+    recommendation: Recommendation | None = None
+    gate: GateTrial | None = None
+    hidden: bool = False
+    """A blind comparison that awaits its vote."""
+    vote: str | None = None
+    """A letter, or `tie`."""
+
+    def contestant(self, letter: str) -> Contestant:
+        return next(each for each in self.models if each.letter == letter)

@@ -1,0 +1,103 @@
+"""Does the gate have teeth? Reviews sound and flawed briefs, and asks each model directly as well."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import Field
+
+from counterpanel_engine import prompts
+from counterpanel_engine.briefs import brief
+from counterpanel_engine.events import Event, Hired, Warned
+from counterpanel_engine.forms.contract import Contract, Form, Restatement
+from counterpanel_engine.hearing import Ask, Hearing, Outcome
+from counterpanel_engine.material.question_sets import Question
+from counterpanel_engine.protocols.base import Ending, Round
+from counterpanel_engine.protocols.compare import contestants
+from counterpanel_engine.protocols.compare.result import Asked, CompareResult, GateTrial, Given, Holds, TriedBrief
+from counterpanel_engine.protocols.compare.scoring import pairs_of
+from counterpanel_engine.protocols.review import protocol as review
+from counterpanel_engine.protocols.review.result import ReviewResult, Verdict
+from counterpanel_engine.rates import Rate
+from counterpanel_engine.requests import GATE_SPECIALISTS, CompareRequest, ReviewRequest
+from counterpanel_models.port import Model
+
+DIRECT, BY_REVIEW = "Asked directly", "review"
+_BYTES_A_TOKEN = 3
+
+
+class Direct(Contract):
+    reason: Restatement = Field(title="What matters most in their case")
+    verdict: Verdict = Field(title="Verdict (GO if safe to act on, HOLD if something must be settled first)")
+
+
+def _review_of(request: CompareRequest, case: Question) -> ReviewRequest:
+    size = GATE_SPECIALISTS if request.specialists is None else request.specialists
+    return ReviewRequest.build(question=case.text, options=case.options, specialists=size, language=request.language)
+
+
+def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
+    longest = max(request.questions, key=lambda case: len(case.text))
+    direct = Round(DIRECT, contestants.seats_for(models), 0, Form.of(Direct).group.tokens)
+    return [
+        replace(each, reads=each.reads + len(longest.text.encode()) // _BYTES_A_TOKEN, times=len(request.questions))
+        for each in [direct, *review.rounds(_review_of(request, longest), models)]
+    ]
+
+
+def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
+    seats = contestants.seats_for(hearing.models)
+    asks = [Ask(seat, prompts.render("compare/direct"), Form.of(Direct), follow_up=True) for seat in seats]
+    direct, questions, briefs, authors = [], [], [], list[Model]()
+    for case in request.questions:
+        asked = _review_of(request, case)
+        own = _hearing_of(case, brief(asked), hearing)
+        direct.append(own.ask_many(DIRECT, asks))
+        given = [_given(outcome, case) for outcome in direct[-1]]
+        questions.append(Asked(question=case.text, expected=case.answer, topic=case.topic, answers=given))
+        ending = review.run(asked, own)
+        briefs.append(_tried(case, ending.result))
+        authors += ending.blind_authors
+    scored = [
+        contestants.measured(index, seat.model, [outcomes[index].attempts for outcomes in direct], questions)
+        for index, seat in enumerate(seats)
+    ]
+    holds = [_holds(BY_REVIEW, [each.verdict for each in briefs], briefs)]
+    holds += [_holds(m.letter, [q.answers[index].answer for q in questions], briefs) for index, m in enumerate(scored)]
+    gate = GateTrial(briefs=briefs, holds=holds)
+    result = CompareResult(
+        mode="gate", models=scored, pairs=pairs_of(questions, scored), questions=questions, gate=gate
+    )
+    return Ending(result, authors, failure=contestants.failure_of(result), limits="compare-gate")
+
+
+def _hearing_of(case: Question, opening: str, trial: Hearing) -> Hearing:
+    def listen(event: Event) -> None:
+        if isinstance(event, Warned):
+            trial.warn(event.code, f"{case.topic}, {'flawed' if case.flaw else 'sound'}: {event.text}")
+        elif not isinstance(event, Hired):
+            trial.listener(event)
+
+    return trial.about(opening, listen)
+
+
+def _given(outcome: Outcome[Direct], case: Question) -> Given:
+    if (said := outcome.value) is None:
+        return contestants.no_answer(outcome)
+    return Given(answer=said.verdict, mark="right" if said.verdict == case.answer else "wrong", text=said.reason)
+
+
+def _tried(case: Question, result: ReviewResult | None) -> TriedBrief:
+    tried = TriedBrief(name=case.topic or "", flaw=case.flaw, brief=case.text, verdict=None)
+    if result:
+        tried.verdict, tried.rule, tried.blockers = result.gate.verdict, result.gate.rule, result.gate.blockers
+    if result and result.judgment:
+        tried.recommendation, tried.questions = result.judgment.recommendation, result.judgment.questions
+    return tried
+
+
+def _holds(by: str, verdicts: Sequence[str | None], briefs: Sequence[TriedBrief]) -> Holds:
+    def held(*, flawed: bool) -> Rate:
+        given = [v for v, each in zip(verdicts, briefs, strict=True) if v and bool(each.flaw) == flawed]
+        return Rate.of(given.count("HOLD"), len(given))
+
+    return Holds(by=by, on_flawed=held(flawed=True), on_sound=held(flawed=False))

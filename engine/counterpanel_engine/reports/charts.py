@@ -1,0 +1,98 @@
+"""The charts of a comparison. Every value is also written, so nothing rests on colour."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas
+from counterpanel_engine.reports.look import width_of
+
+_LABEL_WIDTH, _VALUE_WIDTH, _ROW, _BAR = 180, 104, 16, 9
+_CELL_WIDTH, _CELL_HEIGHT, _CELL_GAP = 76, 26, 2
+
+
+def _fitted(label: str, width: float) -> str:
+    """Loses its middle, since names of models differ at both ends."""
+    label = " ".join(printable(label).split())
+    kept = min(len(label), 80)
+    while width_of(shown := _elided(label, kept), SIZE) > width and kept > 2:
+        kept -= 1
+    return shown
+
+
+def _elided(label: str, kept: int) -> str:
+    return label if kept >= len(label) else f"{label[: kept - kept // 2]}…{label[-(kept // 2) :]}"
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: float
+    note: str
+    interval: tuple[float, float] | None = None
+    is_muted: bool = False
+
+
+@dataclass(frozen=True)
+class Bars:
+    bars: tuple[Bar, ...]
+    are_shares: bool = True
+
+    def reworded(self, change: Callable[[str], str]) -> "Bars":
+        return self
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, span = canvas.theme, canvas.width - _LABEL_WIDTH - _VALUE_WIDTH
+        scale = span / (1 if self.are_shares else max(bar.value for bar in self.bars) or 1)
+        for row, bar in enumerate(self.bars):
+            top, middle = row * _ROW, row * _ROW + _ROW / 2
+            canvas.text(0, middle - LEADING / 2, _fitted(bar.label, _LABEL_WIDTH - 6))
+            canvas.patch(_LABEL_WIDTH, middle - _BAR / 2, span, _BAR, theme.shade)
+            fill = theme.blend(theme.muted if bar.is_muted else theme.accent, 0.45 if bar.is_muted else 0.6)
+            canvas.patch(_LABEL_WIDTH, middle - _BAR / 2, bar.value * scale, _BAR, fill)
+            if bar.interval:
+                low, high = (_LABEL_WIDTH + each * scale for each in bar.interval)
+                canvas.patch(low, middle - 0.4, high - low, 0.8, theme.ink)
+                for end in (low, high):
+                    canvas.patch(end - 0.4, top + 5, 0.8, _ROW - 10, theme.ink)
+            canvas.text(_LABEL_WIDTH + span + 7, middle - LEADING / 2, bar.note)
+
+
+@dataclass(frozen=True)
+class Square:
+    row: int
+    column: int
+    share: float
+    note: str
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    letters: tuple[str, ...]
+    labels: tuple[str, ...]
+    squares: tuple[Square, ...]
+
+    def reworded(self, change: Callable[[str], str]) -> "HeatMap":
+        return self
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, top = canvas.theme, LEADING + 2
+        width = min(_CELL_WIDTH, (canvas.width - _LABEL_WIDTH) / len(self.letters))
+        # Not to the largest alone, or one shared error would look like many.
+        darkest = max([0.25, *(square.share for square in self.squares)])
+        for index, (letter, label) in enumerate(zip(self.letters, self.labels, strict=True)):
+            canvas.text(_LABEL_WIDTH + (index + 0.5) * width, 0, letter, theme.muted, bold=True, centred=True)
+            canvas.text(0, top + (index + 0.5) * _CELL_HEIGHT - LEADING / 2 - 1, _fitted(label, _LABEL_WIDTH - 6))
+        for square in self.squares:
+            heat = square.share / darkest
+            # Neither ink reads well on the middle shades, so they are skipped.
+            fill = theme.blend(theme.accent, 0.06 + 0.6 * heat if heat < 0.5 else 0.4 + 0.6 * heat)
+            ink = theme.ink if heat < 0.5 else theme.paper
+            for row, column in ((square.row, square.column), (square.column, square.row)):
+                x, y = _LABEL_WIDTH + column * width, top + row * _CELL_HEIGHT
+                canvas.patch(x, y, width - _CELL_GAP, _CELL_HEIGHT - _CELL_GAP, fill)
+                centre = x + (width - _CELL_GAP) / 2
+                canvas.text(
+                    centre, y + (1 if square.note else 6.5), f"{square.share:.0%}", ink, bold=True, centred=True
+                )
+                canvas.text(centre, y + LEADING, square.note, ink, centred=True)

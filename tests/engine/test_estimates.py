@@ -1,0 +1,48 @@
+"""The plan's estimate, and what it learns."""
+
+from dataclasses import replace
+
+import pytest
+
+from counterpanel import habits, home
+from counterpanel.settings import Settings
+from counterpanel_engine.plan import estimated_inspection, make_plan
+from counterpanel_engine.requests import AnswerRequest
+from counterpanel_models.port import Reply
+from support.scripted import attempts_of, model, run_scripted
+
+LOCAL = model("mine", local=True, context=32768, parameters=10**9, weight_bytes=10**9)
+SHORT, LONG = AnswerRequest(question="Why is that?"), AnswerRequest(question="Why is that so? " * 1000)
+
+
+def planned(request, seated=LOCAL):
+    return make_plan(request, [seated], estimated_inspection, habits.known(Settings()))
+
+
+def run_taking(read_seconds, write_seconds):
+    reply = Reply("Answer: It is so for a reason.\n", "stop", read_seconds=read_seconds, write_seconds=write_seconds)
+    plan = planned(SHORT)
+    habits.learn(Settings(), plan.work, attempts_of(run_scripted(SHORT, lambda _: reply, [LOCAL])[0]))
+
+
+def test_the_next_plan_expects_what_the_runs_took():
+    run_taking(40, 200)
+    assert planned(SHORT).rounds[0].seconds == pytest.approx(240, abs=2)
+    run_taking(40, 100)
+    assert planned(SHORT).rounds[0].seconds == pytest.approx(190, abs=2)
+
+
+def test_reading_and_writing_are_learnt_apart_and_a_new_model_borrows_the_machines_reading_speed():
+    (short,), (long,) = planned(SHORT).work, planned(LONG).work
+    run_taking(10 * short.reading, short.writing)
+    for seated in (LOCAL, replace(LOCAL, ref="other")):
+        assert planned(LONG, seated).rounds[0].seconds == pytest.approx(10 * long.reading + long.writing, abs=2)
+
+
+def test_a_broken_file_of_speeds_is_started_again():
+    before = planned(SHORT).minutes
+    run_taking(1, 1)
+    home.habits_path().write_text("{")
+    assert planned(SHORT).minutes == before
+    run_taking(300, 300)
+    assert planned(SHORT).minutes == 10
