@@ -69,7 +69,10 @@ def _resolve(reference: str, settings: Settings) -> Model:
         return provider.model(name)
     for candidate in (library.typed_path(reference), folder / f"{reference}.gguf", folder / reference):
         if reference and os.path.lexists(candidate) and not candidate.is_dir():
-            return describe_file(candidate, settings.memory_bytes)
+            model = describe_file(candidate, settings.memory_bytes)
+            # Ollama's files are named by their hash, and only the library knows what the user calls them.
+            known = [] if candidate.suffix else [each.model for each in library.scan(settings).entries]
+            return next((each for each in known if each.ref == model.ref), model)
     if entry := library.scan(settings).named(reference):
         return entry.model
     if reference.lower().endswith(".gguf"):

@@ -32,7 +32,7 @@ def prepare_resume(
             f"Name other models with -m, or use `counterpanel runs rerun {run.id}`."
         )
     prepared = wiring.prepare(request, references or _still_here(own, request), offline=offline)
-    if isinstance(request, CompareRequest) and _names(prepared.models) != _names(run.models):
+    if isinstance(request, CompareRequest) and not _are_the_same(prepared.models, own, run.models):
         raise InputError(
             "A comparison resumes only with its own models, in their order, or one would get another's answers. "
             f"Leave out -m, or use `counterpanel runs rerun {run.id}`."
@@ -78,8 +78,13 @@ def prepare_rerun(
     return prepared, Rerun(earlier, tuple(new), tuple(dict.fromkeys(file.name for file in attachments)))
 
 
-def _names(models: Sequence[Model | UsedModel]) -> list[str]:
-    return list(dict.fromkeys(model.name for model in models))
+def _are_the_same(seated: Sequence[Model], references: list[str], used: Sequence[UsedModel]) -> bool:
+    """A file that was moved keeps its name."""
+    names = {model.ref: model.name for model in used}
+    now, before = list(dict.fromkeys(seated)), list(dict.fromkeys(references))
+    return len(now) == len(before) and all(
+        model.ref == ref or model.name == names.get(ref) for model, ref in zip(now, before, strict=True)
+    )
 
 
 def _new_facts(questions: list[str], answers: Mapping[int, str], facts: Sequence[str]) -> list[str]:
@@ -104,6 +109,8 @@ def _with(request: Request, facts: list[str], files: Sequence[Attachment], seed:
         fields["constraints"] = (*request.constraints, *facts)
     else:
         fields["question"] = "\n\n".join([request.question, *facts])
+    # A blind comparison must not repeat the letters that the earlier vote revealed.
+    fields.pop("deal", None)
     return type(request).build(**fields)
 
 

@@ -8,10 +8,10 @@ from counterpanel_engine.requests import CompareRequest, Request, ReviewRequest
 _IN_THE_BRIEF = ("question", "options", "attachments", "messages", "constraints")
 
 
-def brief(request: Request) -> str:
-    """An audit's draft is never passed to it."""
+def brief(request: Request, *, checked: bool = True) -> str:
+    """An audit's draft is never passed to it. If `checked`, it names a decision's wrong sums."""
     parts = {name: getattr(request, name, ()) for name in _IN_THE_BRIEF}
-    parts["wrong_sums"] = wrong_sums(request.question) if isinstance(request, ReviewRequest) else []
+    parts["wrong_sums"] = wrong_sums(request.question) if checked and isinstance(request, ReviewRequest) else []
     return prompts.render(f"{request.kind}/brief", language=request.language or language_asked_in(request), **parts)
 
 

@@ -30,6 +30,7 @@ class Work:
     is_local: bool
     reading: float
     writing: float
+    is_first: bool
 
 
 def work_of(kind: str, rounds: Sequence[Round], seen: dict[Model, Inspection]) -> Iterator[Work]:
@@ -40,11 +41,12 @@ def work_of(kind: str, rounds: Sequence[Round], seen: dict[Model, Inspection]) -
             together = min(each.times, memory.SEATS_AT_ONCE) if each.batched else 1
             seats, repeats = seats * together, each.times / together
             own = int(seats * (INSTRUCTION_TOKENS / 2 + each.reads * _USUAL_SHARE))
+            is_first = model in unread
             reading = machine.seconds_to_read(model, unread.pop(model, 0) + int(own * repeats))
             cached = seen[model].prompt_tokens + own + seats * writes // 2
             writing = machine.seconds_to_write(model, writes, seats) * machine.slowdown(model, cached)
             writing = writing if model.is_local else writes / _REMOTE_TOKENS_PER_SECOND
-            yield Work(kind, each.name, model.ref, model.is_local, reading, writing * repeats)
+            yield Work(kind, each.name, model.ref, model.is_local, reading, writing * repeats, is_first)
 
 
 class Lap(BaseModel):
@@ -53,6 +55,8 @@ class Lap(BaseModel):
     kind: str
     reading: PositiveFloat
     writing: PositiveFloat
+    loading: float = 0
+    """In seconds, over the whole run."""
 
 
 class Habits(BaseModel):
@@ -66,7 +70,9 @@ class Habits(BaseModel):
             # A model that has not run yet still shares the machine with those that have.
             others = [lap for its in self.laps.values() for lap in its]
             return work.reading * median([lap.reading for lap in others] or [1]) + work.writing
-        return work.reading * fmean(lap.reading for lap in laps) + work.writing * fmean(lap.writing for lap in laps)
+        return fmean(
+            work.reading * lap.reading + work.writing * lap.writing + work.is_first * lap.loading for lap in laps
+        )
 
     def learn(self, planned: Sequence[Work], attempts: Sequence[Attempt]) -> None:
         """From a run that was never stopped."""
@@ -76,7 +82,12 @@ class Habits(BaseModel):
             expected = sum(each.reading for each in held), sum(each.writing for each in held)
             taken = sum(each.read_seconds for each in its), sum(each.write_seconds for each in its)
             if all(expected) and all(taken):
-                lap = Lap(kind=held[0].kind, reading=taken[0] / expected[0], writing=taken[1] / expected[1])
+                lap = Lap(
+                    kind=held[0].kind,
+                    reading=taken[0] / expected[0],
+                    writing=taken[1] / expected[1],
+                    loading=sum(each.load_seconds for each in its),
+                )
                 earlier = self.laps.get(ref, [])
                 alike = [*(each for each in earlier if each.kind == lap.kind), lap][-_RUNS_REMEMBERED:]
                 self.laps[ref] = [each for each in earlier if each.kind != lap.kind] + alike

@@ -38,6 +38,8 @@ class Attempt(BaseModel):
     read_seconds: float = 0
     write_seconds: float = 0
     """Before and after the first token. Seats that are decoded together share the time."""
+    load_seconds: float = 0
+    """Getting the model ready. The first reply of a batch bears all of it."""
     peak_bytes: int = 0
     replayed: bool = Field(default=False, exclude=True)
     """It comes from the store, as a resumed run catches up."""

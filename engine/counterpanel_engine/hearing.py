@@ -107,9 +107,6 @@ class Hearing:
     def shuffled(self, items: Sequence[_T], reader: Seat, what: str = "") -> list[_T]:
         return random.Random(self.seed_for(reader.label, what)).sample(list(items), len(items))
 
-    def dealt(self, items: Sequence[_T]) -> list[_T]:
-        return random.Random(self.seed_for("dealt")).sample(list(items), len(items))
-
     def outsider(self, seat: Seat, authors: Sequence[Model]) -> Seat:
         """Reseats a reader that would be handed only its own model's work, where another model can sit."""
         if any(author.identity != seat.model.identity for author in authors):
@@ -200,6 +197,7 @@ class _Turn(Generic[C]):
                 read_tokens=reply.read_tokens,
                 read_seconds=round(reply.read_seconds, 3),
                 write_seconds=round(reply.write_seconds, 3),
+                load_seconds=round(reply.load_seconds, 3),
                 peak_bytes=reply.peak_bytes,
                 replayed=recorded is not None,
             )

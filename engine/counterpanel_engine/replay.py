@@ -57,6 +57,7 @@ def reply_of(attempt: Attempt) -> Reply:
         read_tokens=attempt.read_tokens,
         read_seconds=attempt.read_seconds,
         write_seconds=attempt.write_seconds,
+        load_seconds=attempt.load_seconds,
         peak_bytes=attempt.peak_bytes,
     )
 

@@ -164,6 +164,8 @@ class CompareRequest(BaseRequest):
     questions: tuple[Question, ...] = ()
     remarks: tuple[str, ...] = ()
     blind: bool = False
+    deal: int = Field(default_factory=lambda: secrets.randbelow(10**6))
+    """Shuffles a blind comparison. Unlike the seed, it is never shown or chosen."""
     specialists: int | None = None
     """In each review of a trial of the gate."""
     memory_bytes: int | None = None

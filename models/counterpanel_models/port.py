@@ -79,6 +79,7 @@ class Reply:
     read_tokens: int = 0
     read_seconds: float = 0.0
     write_seconds: float = 0.0
+    load_seconds: float = 0.0
     peak_bytes: int = 0
 
 

@@ -1,8 +1,10 @@
 """Comparisons from the command line and from Python."""
 
 import csv
+import itertools
 import json
 import re
+import secrets
 
 import pypdfium2
 import pytest
@@ -42,11 +44,13 @@ def test_one_question_gives_each_models_answer_and_measurements(compare, cli):
     assert "takes no vote" in cli("runs", "vote", run["id"], "A")[2]
 
 
-def test_a_blind_run_shows_no_name_beside_a_letter_until_the_vote(compare, cli, server, tmp_path):
+def test_a_blind_run_shows_no_name_beside_a_letter_until_the_vote(compare, cli, server, tmp_path, monkeypatch):
+    draws = itertools.count()
+    monkeypatch.setattr(secrets, "randbelow", lambda _: next(draws))
     server.author.script = lambda asked: asked.reply.update(answer=f"Colour {NAMES.index(asked.model)}")
     orders = set()
-    for seed in range(4):
-        run = compare("Which colour?", "--blind", "--seed", seed)
+    for _ in range(4):
+        run = compare("Which colour?", "--blind", "--seed", 1)
         orders.add(order := tuple(each["answer"] for each in run["result"]["questions"][0]["answers"]))
         cli("runs", "export", run["id"], "-o", tmp_path / "blind.csv", "--force")
         shown = [run["result"], run["seats"], (tmp_path / "blind.csv").read_text()]

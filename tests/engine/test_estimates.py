@@ -19,17 +19,17 @@ def planned(request, seated=LOCAL):
     return make_plan(request, [seated], estimated_inspection, habits.known(Settings()))
 
 
-def run_taking(read_seconds, write_seconds):
+def run_taking(read_seconds, write_seconds, load_seconds=0):
     reply = Reply("Answer: It is so for a reason.\n", "stop", read_seconds=read_seconds, write_seconds=write_seconds)
-    plan = planned(SHORT)
+    reply, plan = replace(reply, load_seconds=load_seconds), planned(SHORT)
     habits.learn(Settings(), plan.work, attempts_of(run_scripted(SHORT, lambda _: reply, [LOCAL])[0]))
 
 
 def test_the_next_plan_expects_what_the_runs_took():
     run_taking(40, 200)
     assert planned(SHORT).rounds[0].seconds == pytest.approx(240, abs=2)
-    run_taking(40, 100)
-    assert planned(SHORT).rounds[0].seconds == pytest.approx(190, abs=2)
+    run_taking(40, 100, 20)
+    assert planned(SHORT).rounds[0].seconds == pytest.approx(200, abs=2)
 
 
 def test_reading_and_writing_are_learnt_apart_and_a_new_model_borrows_the_machines_reading_speed():

@@ -116,6 +116,7 @@ def test_reviewers_the_judge_and_the_reader_see_the_marks():
         ("I buy 2 chairs at $10 plus delivery at $5 is $25.", []),
         ("The price of $100 plus tax at 20% is $120.", []),
         ("Rent of $900 plus food at $10 a day is $1,200 a month.", []),
+        ("$2,000 plus hosting at $50 a month comes to $2,300 over six months.", []),
         ("Rent of $900 plus half of $300 is $1,050.", []),
     ],
 )

@@ -10,6 +10,7 @@ from itertools import zip_longest
 
 from counterpanel_engine.events import Attempt, Event, SeatStarted, SeatWrote
 from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.reports.readable import readable
 
 _MOST_LINES, _GUTTER, _NARROWEST = 14, " | ", 8
 _REDRAW_EVERY_SECONDS = 0.1
@@ -49,7 +50,7 @@ class Columns:
                 next(_wrapped(seat, width)),
                 next(_wrapped(its.model, width)),
                 "-" * width,
-                *list(_wrapped(its.text, width))[-lines:],
+                *list(_wrapped(readable(its.text), width))[-lines:],
             ]
             for seat, its in sorted(self._columns.items())
         ]

@@ -84,6 +84,8 @@ def written_out(
         each.is_percent and "+" in sign for each, sign in zip(operands[1:], signs, strict=False)
     )
     is_whole = not _PART_OF_MORE.search(statement[: operands[0].start][-_LONGEST_GAP:])
+    # "$900 plus food at $10 a day" leaves out for how long.
+    is_whole &= not (equals["unit"] and _PLUS_A_NAMED_COST.search(statement, operands[0].end, result.start))
     around = statement[operands[0].start : result.end + _LONGEST_GAP]
     if is_whole and is_a_sum and not adds_a_share and not _may_convert_units(value, result, around):
         return Working(expression, _readings(value, operands, signs, result)[0], operands, right=False)

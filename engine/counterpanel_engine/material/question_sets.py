@@ -129,9 +129,9 @@ def _under_header(records: Sequence[tuple[int, list[str]]], unit: str) -> Iterat
 def _json_rows(content: str, source: str) -> Iterator[_Row]:
     for where, record in _json_records(content, source):
         record = {"question": record} if isinstance(record, str) else record
-        if not isinstance(record, dict) or not (columns := _columns(list(record))):
+        columns, values = (_columns(list(record)), list(record.values())) if isinstance(record, dict) else ({}, [])
+        if not columns or isinstance(values[columns["text"]], list | dict):
             raise InputError(f'{source}, {where} has no question. Write it as {{"question": "...", "answer": "..."}}.')
-        values = list(record.values())
         yield where, {field: _written(values[at]) for field, at in columns.items()}
 
 
@@ -146,7 +146,8 @@ def _json_records(content: str, source: str) -> Iterator[tuple[str, object]]:
                 raise InputError(f"{source}, line {number} is not valid JSON. Mend or remove it.") from None
         return
     if isinstance(whole, dict) and len(lists := [each for each in whole.values() if isinstance(each, list)]) == 1:
-        is_a_record = any(isinstance(list(whole.values())[at], str) for at in _columns(list(whole)).values())
+        columns = _columns(list(whole))
+        is_a_record = columns and isinstance(list(whole.values())[columns["text"]], str)
         whole = whole if is_a_record else lists[0]
     for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
         yield f"record {number}", record

@@ -85,9 +85,11 @@ class ScorecardLayout:
         self._scored = [(each, each.accuracy) for each in result.models if each.accuracy]
 
     def rule(self) -> Blocks:
-        ranked = sorted(self._scored, key=lambda each: -(each[1].share or 0))
-        if not ranked:
+        complete = [each for each in self._scored if each[0].asked == len(self._result.questions)]
+        ranked = sorted(complete, key=lambda each: -(each[1].share or 0))
+        if not any(each.expected for each in self._result.questions):
             yield Block("text", "No question has an answer to mark against, so only agreement and speed are shown.")
+        if not ranked:
             return
         (best, rate), rivals = ranked[0], [m.model for m, its in ranked[1:] if its.high >= ranked[0][1].low]
         doubt = f" The sample is too small to set it apart from {', '.join(rivals)}." if rivals else ""
@@ -100,7 +102,15 @@ class ScorecardLayout:
         if result.recommendation:
             yield part(section("Recommended panel", self._panel(result.recommendation)), 5, least=300)
         elif len(self._scored) > 1:
-            yield part([Block("text", "No panel is recommended: fewer than two of these models fit the memory.")], 4)
+            yield part(
+                [
+                    Block(
+                        "text",
+                        "No panel is recommended: that takes two models that fit the memory and answered everything.",
+                    )
+                ],
+                4,
+            )
         if chart := list(figures.heat_map(result, errors=bool(self._scored))):
             title, what = ("Shared errors", "are wrong with") if self._scored else ("Agreement", "give")
             legend = Block("note", f"How often both {what} the same answer. “Related” models are of one family.")

@@ -48,6 +48,7 @@ _SHOWN_ELSEWHERE = {
     "messages",
     "questions",
     "memory_bytes",
+    "deal",
 }
 _TITLE_CHARS = 120
 

@@ -1,6 +1,7 @@
 """Local models: a worker for each resident model, as many as memory allows."""
 
 import threading
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -94,7 +95,7 @@ class LocalBackend:
     def _run_batch(self, model: Model, calls: dict[int, Call], emit: Emit) -> None:
         indices = list(calls)
         written = dict.fromkeys(indices, "")
-        failure = Reply("", "error")
+        failure, started = Reply("", "error"), time.monotonic()
         try:
             request = {"type": "complete", "calls": [asdict(call) for call in calls.values()]}
             for message in self._worker(model).request(request):
@@ -105,6 +106,8 @@ class LocalBackend:
                 elif message["type"] == "reply":
                     del written[indices[message["index"]]]
                     reply = replace(Reply(**message["update"]), notice=self._off_the_gpu.get(model, ""))
+                    if len(written) == len(indices) - 1:
+                        reply = replace(reply, load_seconds=max(time.monotonic() - started - reply.seconds, 0))
                     emit(indices[message["index"]], reply)
                 else:
                     delta = Delta(**message["update"])

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from counterpanel.gui.compose.seats import SeatsDialog
 from counterpanel.gui.kit import messages
-from counterpanel.gui.live.readable import readable
 from counterpanel.gui.result.repeat import RepeatDialog
+from counterpanel_engine.reports.readable import readable
 from support.driving import PATIENCE, press_start, start, wait_for_report, words_in
 from support.processes import workers
 from support.scripted import Author, reply_to

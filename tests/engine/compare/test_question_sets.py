@@ -49,7 +49,7 @@ SAVED = {
     "misnamed.csv": as_workbook(ROWS),
     "lines.jsonl": "\r\n\r\n".join(map(json.dumps, RECORDS)).encode("utf-8-sig"),
     "list.json": json.dumps(RECORDS, indent=2).encode(),
-    "wrapped.json": json.dumps({"name": "mine", "questions": RECORDS}).encode(),
+    "wrapped.json": json.dumps({"category": "mine", "questions": RECORDS}).encode(),
 }
 
 
@@ -81,6 +81,7 @@ def test_what_is_left_out_is_said(tmp_path):
         ("a.csv", b'question,answer\nA?,1\n"B?,2\nC?,3\n', "do not pair up"),
         ("a.jsonl", b'{"question": "A?"}\n{"question": \n', "line 2 is not valid JSON"),
         ("a.jsonl", b'{"question": "A?"}\n{"answer": 1}\n', "line 2 has no question"),
+        ("a.json", b'{"questions": ["A?"], "answers": [1]}', "record 1 has no question"),
         ("a.xlsx", SAVED["book.xlsx"][:900], "a.xlsx"),
     ],
 )

@@ -105,6 +105,7 @@ def test_a_model_that_cannot_be_reached_is_not_marked_wrong_and_can_catch_up():
     down = answering(lambda name, n: Reply("", "error", "it is down") if name == "qwen" and n >= 4 else None)
     failed, author = run_scripted(doubling(20), down, THREE)
     assert (failed.status, [(m.asked, m.correct) for m in failed.result.models][:2]) == ("failed", [(4, 4), (20, 20)])
+    assert (failed.result.recommendation.letters, "gemma was right most" in words_of(failed)) == (["B", "C"], True)
     assert "contestant A (last problem: it is down)" in failed.error
     assert sum(asked.model == "qwen" for asked in author.asked) == 4 + 2 * 4, "it is given up after one batch"
     run, author = run_scripted(doubling(20), answering(lambda *_: None), THREE, origin=Resume(failed.id))
@@ -118,7 +119,7 @@ def test_the_panel_avoids_models_that_err_together_and_those_that_do_not_fit():
     def wrong(name, n):
         if name.startswith("twin"):
             return "1" if n % 5 == 0 else None
-        return "3" if name == "gemma" and n % 5 == 0 and n % 2 == 0 else "5" if name == "gemma" and n % 5 < 1 else None
+        return "3" if name == "gemma" and n % 5 == 0 else None
 
     run, _ = run_scripted(doubling(100, memory_bytes=10**9), answering(wrong), [*twins, GEMMA, giant])
     panel = run.result.recommendation
@@ -212,6 +213,12 @@ def test_the_gate_trial_sets_holds_on_flawed_against_holds_on_sound():
         "broken constraint",
         "missing data",
     }
+    assert {asked.step for asked in author.asked if "Code redid" in asked.prompt} == {
+        "hire",
+        "report",
+        "review",
+        "judge",
+    }
     assert "model-written" in json.dumps(run.settings)
 
 
@@ -226,3 +233,12 @@ def test_a_stopped_gate_trial_resumes_in_the_middle_of_a_review():
     stopped, _ = run_scripted(request, listener=stop_soon, cancel=cancel)
     run, author = run_scripted(request, origin=Resume(stopped.id))
     assert (run.status, len(author.asked), len(run.result.gate.briefs)) == ("completed", 80 - 19, 10)
+
+
+def test_a_review_that_a_fault_spoiled_is_no_hold_and_is_made_again():
+    request = compare_request("gate-held-out", seed=1)
+    down = lambda asked: Reply("", "error", "down") if asked.step == "review" and "480 kg" in asked.prompt else None  # noqa: E731
+    failed, _ = run_scripted(request, down)
+    assert (failed.status, failed.result.gate.holds[0].on_flawed.total) == ("failed", 4)
+    run, author = run_scripted(request, origin=Resume(failed.id))
+    assert (run.status, [asked.step for asked in author.asked]) == ("completed", ["review", "review", "judge"])

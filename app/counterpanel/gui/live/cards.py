@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.messages import for_the_window
 from counterpanel.gui.kit.widgets import Line, column, label, picture, reading_box, restyle, row, styled
-from counterpanel.gui.live.readable import readable
 from counterpanel_engine.events import Attempt, SeatStarted, SeatWrote
+from counterpanel_engine.reports.readable import readable
 
 _LOWEST = 140
 _HEADING = re.compile(r"(\d+\. )?[^\s:][^:.]{0,110}(:(?= |$)|\?(?= (Yes|No)$))")

@@ -37,6 +37,10 @@ class Posed:
         return cls(question, Character("text", calculable=character.shape != "text"), is_open=True)
 
     @property
+    def shape(self) -> Shape | None:
+        return None if self.character.shape == "text" else self.character.shape
+
+    @property
     def task(self) -> str:
         template = "compare/open" if self.is_open else "compare/question"
         return prompts.render(template, question=self.question.text, character=self.character)
@@ -56,11 +60,10 @@ class Posed:
         if (written := outcome.value) is None:
             return no_answer(outcome).model_copy(update={"text": outcome.attempts[-1].reply if whole else ""})
         answer = self._answer(written)
-        shape: Shape | None = None if self.character.shape == "text" else self.character.shape
         if (expected := self.question.answer) and expected.lower() in _TRUTH.values():
             # A spreadsheet turns a column of yes and no into TRUE and FALSE.
             answer, expected = _TRUTH.get(answer.strip(" .").lower(), answer), expected.lower()
-        mark = mark_of(answer, expected, shape)
+        mark = mark_of(answer, expected, self.shape)
         return Given(answer=answer, mark=mark, text=written.working if whole else "")
 
     def _answer(self, written: contracts.Worked) -> str:

@@ -8,6 +8,7 @@ from counterpanel_engine.protocols.compare.result import Contestant
 from counterpanel_engine.runs import CompareRun
 
 HIDDEN = "a hidden model"
+_NAMING_A_SEATS_MODEL = ("seat-crashed", "backend-notice")
 _FAILED = "the model or its server failed"
 
 
@@ -15,7 +16,7 @@ def masked_run(run: CompareRun) -> CompareRun:
     """Speed and memory would give a name away too. `models` stays, since it is not in the order of the letters."""
     masked = run.model_copy(deep=True)
     masked.seats = [seat.model_copy(update={"model": HIDDEN, "family": None}) for seat in run.seats]
-    masked.warnings = [each for each in run.warnings if each.code != "seat-crashed"]
+    masked.warnings = [each for each in run.warnings if each.code not in _NAMING_A_SEATS_MODEL]
     masked.error = run.error and f"{run.error.partition(' (last problem')[0].removesuffix('.')}."
     if result := masked.result:
         result.hidden = True
@@ -28,8 +29,11 @@ def masked_run(run: CompareRun) -> CompareRun:
 
 
 def masked_attempt(attempt: Attempt) -> Attempt:
-    telling = ("ref", "identity", "notice"), ("seconds", "read_seconds", "write_seconds", "peak_bytes")
-    blank = dict.fromkeys(telling[0], "") | dict.fromkeys(telling[1], 0)
+    """Even the prompt tells a local model from a remote one."""
+    blank: dict[str, object] = {
+        name: 0 for name in Attempt.model_fields if name.endswith(("tokens", "seconds", "bytes"))
+    }
+    blank |= dict.fromkeys(("ref", "identity", "notice", "prompt"), "")
     problem = _FAILED if attempt.is_fault else attempt.problem
     return attempt.model_copy(update={**blank, "model": HIDDEN, "family": None, "problem": problem})
 
@@ -40,7 +44,7 @@ def masking(listener: Listener) -> Listener:
             listener(masked_attempt(event))
         elif isinstance(event, SeatStarted):
             listener(replace(event, model=HIDDEN))
-        elif not (isinstance(event, Warned) and event.code == "seat-crashed"):
+        elif not (isinstance(event, Warned) and event.code in _NAMING_A_SEATS_MODEL):
             listener(event)
 
     return listen

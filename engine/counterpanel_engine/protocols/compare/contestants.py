@@ -24,7 +24,7 @@ def seats_for(models: Sequence[Model]) -> list[Seat]:
 
 
 def no_answer(outcome: Outcome[Any]) -> Given:
-    is_fault = all(attempt.is_fault for attempt in outcome.attempts)
+    is_fault = any(attempt.is_fault for attempt in outcome.attempts)
     return Given(answer=None, mark="fault" if is_fault else "unusable", problem=outcome.attempts[-1].problem)
 
 

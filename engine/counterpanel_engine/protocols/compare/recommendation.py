@@ -31,8 +31,11 @@ def recommend(
 ) -> Recommendation | None:
     """`needs` is each model's memory. Models can take turns, so each has only to fit alone."""
     alone = [accuracy(questions, index) for index in range(len(models))]
+    # A model that was cut short could win on the few questions that it got.
+    scored = sum(each.expected is not None for each in questions)
+    complete = [index for index, rate in enumerate(alone) if rate.total == scored > 0]
     fitting = [index for index, need in enumerate(needs) if budget is None or need <= budget]
-    ranked = sorted((index for index in fitting if alone[index].total), key=lambda index: -(alone[index].share or 0))
+    ranked = sorted((index for index in fitting if index in complete), key=lambda index: -(alone[index].share or 0))
     if len(ranked) < 2:
         return None
     panels = {members: confirmed_by(questions, members) for members in combinations(ranked, min(SEATS, len(ranked)))}

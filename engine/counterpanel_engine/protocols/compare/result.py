@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from counterpanel_engine.equivalence import Shape
 from counterpanel_engine.protocols.review.result import GateRule, Verdict
 from counterpanel_engine.rates import Rate
 from counterpanel_engine.requests import Mode
@@ -41,6 +42,7 @@ class Asked(BaseModel):
     question: str
     expected: str | None = None
     topic: str | None = None
+    shape: Shape | None = None
     answers: list[Given]
     """In the order of `models`."""
 
@@ -76,7 +78,7 @@ class TriedBrief(BaseModel):
     """None for the sound version."""
     brief: str
     verdict: Verdict | None
-    """None where the review failed."""
+    """None where the review failed, or lost a call to a fault."""
     rule: GateRule | None = None
     recommendation: str | None = None
     blockers: list[str] = []

@@ -1,5 +1,6 @@
 """Puts the same questions to every model. A model answers them all before the next is loaded."""
 
+import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,7 +45,7 @@ def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
 def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
     models, posed = list(dict.fromkeys(hearing.models)), _posed(request)
     if request.blind:
-        models = hearing.dealt(models)
+        random.Random(request.deal).shuffle(models)
     seats, is_single = contestants.seats_for(models), request.mode == "question"
     if is_single:
         outcomes = [[each] for each in hearing.ask_many(ANSWERS, [posed[0].ask(seat) for seat in seats])]
@@ -56,6 +57,7 @@ def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
             question=each.question.text,
             expected=each.question.answer,
             topic=each.question.topic,
+            shape=each.shape,
             answers=[each.given(its[row], whole=is_single) if row < len(its) else unreached for its in outcomes],
         )
         for row, each in enumerate(posed)

@@ -39,12 +39,12 @@ def agree(question: Asked, first: int, second: int) -> bool:
     ours, theirs = question.answers[first], question.answers[second]
     if ours.answer is None or theirs.answer is None:
         return False
-    return ours.mark == theirs.mark == "right" or _are_same(ours.answer, theirs.answer)
+    return ours.mark == theirs.mark == "right" or _are_same(ours.answer, theirs.answer, question.shape)
 
 
 @lru_cache(maxsize=2**16)
-def _are_same(first: str, second: str) -> bool:
-    return compare(first, second) is Equivalence.SAME
+def _are_same(first: str, second: str, shape: Shape | None) -> bool:
+    return compare(first, second, shape) is Equivalence.SAME
 
 
 def pairs_of(questions: Sequence[Asked], models: Sequence[Contestant]) -> list[Pair]:

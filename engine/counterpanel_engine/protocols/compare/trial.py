@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pydantic import Field
 
 from counterpanel_engine import prompts
 from counterpanel_engine.briefs import brief
-from counterpanel_engine.events import Event, Hired, Warned
+from counterpanel_engine.events import Attempt, Event, Hired, Warned
 from counterpanel_engine.forms.contract import Contract, Form, Restatement
 from counterpanel_engine.hearing import Ask, Hearing, Outcome
 from counterpanel_engine.material.question_sets import Question
@@ -48,14 +49,17 @@ def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
     seats = contestants.seats_for(hearing.models)
     asks = [Ask(seat, prompts.render("compare/direct"), Form.of(Direct), follow_up=True) for seat in seats]
     direct, questions, briefs, authors = [], [], [], list[Model]()
+    gaps = 0
     for case in request.questions:
         asked = _review_of(request, case)
-        own = _hearing_of(case, brief(asked), hearing)
-        direct.append(own.ask_many(DIRECT, asks))
+        direct.append(hearing.about(brief(asked, checked=False), hearing.listener).ask_many(DIRECT, asks))
         given = [_given(outcome, case) for outcome in direct[-1]]
         questions.append(Asked(question=case.text, expected=case.answer, topic=case.topic, answers=given))
-        ending = review.run(asked, own)
-        briefs.append(_tried(case, ending.result))
+        lost: dict[str, bool] = {}
+        ending = review.run(asked, hearing.about(brief(asked), partial(_hear, hearing, case, lost)))
+        # A seat that was lost to a fault would bring a HOLD that says nothing of the brief.
+        gaps += any(lost.values())
+        briefs.append(_tried(case, None if any(lost.values()) else ending.result))
         authors += ending.blind_authors
     scored = [
         contestants.measured(index, seat.model, [outcomes[index].attempts for outcomes in direct], questions)
@@ -67,17 +71,18 @@ def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
     result = CompareResult(
         mode="gate", models=scored, pairs=pairs_of(questions, scored), questions=questions, gate=gate
     )
-    return Ending(result, authors, failure=contestants.failure_of(result), limits="compare-gate")
+    failure = f"A fault spoiled {gaps} of the reviews." if gaps else contestants.failure_of(result)
+    return Ending(result, authors, failure=failure, limits="compare-gate")
 
 
-def _hearing_of(case: Question, opening: str, trial: Hearing) -> Hearing:
-    def listen(event: Event) -> None:
-        if isinstance(event, Warned):
-            trial.warn(event.code, f"{case.topic}, {'flawed' if case.flaw else 'sound'}: {event.text}")
-        elif not isinstance(event, Hired):
-            trial.listener(event)
-
-    return trial.about(opening, listen)
+def _hear(trial: Hearing, case: Question, lost: dict[str, bool], event: Event) -> None:
+    """Notes in `lost` whether each seat has met a fault and not recovered."""
+    if isinstance(event, Attempt):
+        lost[event.seat] = bool(event.problem) and (event.is_fault or lost.get(event.seat, False))
+    if isinstance(event, Warned):
+        trial.warn(event.code, f"{case.topic}, {'flawed' if case.flaw else 'sound'}: {event.text}")
+    elif not isinstance(event, Hired):
+        trial.listener(event)
 
 
 def _given(outcome: Outcome[Direct], case: Question) -> Given:

@@ -22,7 +22,7 @@ from counterpanel_engine.protocols.review.result import Decision, Ruling, Verdic
 
 # Two labels that start with the same word would draw a small model to both.
 _SIGNALS = Choice({"proceed": "safe", "proceed_with_caution": "risky", "block": "unsafe"})
-_VERDICT_ON_A_WRONG_SUM = "Their sum is wrong. Verdict (GO if that changes nothing, HOLD if it must be settled first)"
+_VERDICT_ON_A_WRONG_SUM = "Their sum is wrong. Unless the right figure changes nothing, the verdict is HOLD. Verdict"
 
 
 class Hire(Contract):

@@ -77,7 +77,7 @@ def rounds(request: ReviewRequest, models: Sequence[Model]) -> list[Round]:
 def run(request: ReviewRequest, hearing: Hearing, edit: EditSpecialists | None = None) -> Ending[ReviewResult]:
     bench = _bench(request, hearing.models)
     for wrong in (miscounted := wrong_sums(request.question)):
-        hearing.warn("wrong-sum", f"A sum in your question is wrong: {wrong}. Every seat was told.")
+        hearing.warn("wrong-sum", f"A sum in your question does not work out: {wrong}. Every seat was told.")
     specialists = _hire(hearing, bench.coordinator, request.specialists, edit)
     reports, authors = _report_blind(hearing, bench.specialists, specialists, request.options)
     if not reports:

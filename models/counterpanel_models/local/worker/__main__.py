@@ -47,8 +47,7 @@ class Worker:
                 self._spill(request["room"])
             else:
                 if self.offered:
-                    self._decoder.cache.take_up(self.offered)
-                    self.offered = []
+                    self._take_up()
                 self._decoder.run([Call(**call) for call in request["calls"]], self._emit)
         except NativeError as error:
             self._send(type="failed", error=str(error))
@@ -62,6 +61,10 @@ class Worker:
             has_template=not vocabulary.template.is_plain,
             thinks=vocabulary.template.may_think,
         )
+
+    def _take_up(self) -> None:
+        offered, self.offered = self.offered, []
+        self._decoder.cache.take_up(offered)
 
     def _spill(self, room: int) -> None:
         parts = self._decoder.cache.spilled()

@@ -49,7 +49,6 @@ class _TextStream:
 class Generation:
     def __init__(self, call: Call, vocabulary: Vocabulary, context: int, emit: Callable[[Delta | Reply], None]) -> None:
         self._call, self._vocabulary, self._emit = call, vocabulary, emit
-        self._started = time.monotonic()
         self._sampler = Sampler(call.seed)
         self._answer, self._thought = _TextStream(), _TextStream()
         self._forced = 0
@@ -64,6 +63,7 @@ class Generation:
         self.capacity = min(self._prompt_length + room, context)
         self._guide = None if call.exact else ProseGuide(vocabulary, self.tokens)
         self._matcher = LLMatcher(vocabulary.grammar_tokenizer, call.grammar, log_level=0)
+        self._started = time.monotonic()
         self._undecided: ThoughtStyle | None = None
         self._thinking: ThoughtStyle | None = None
         if self._prompt_length >= context:
