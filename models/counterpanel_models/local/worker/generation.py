@@ -88,6 +88,9 @@ class Generation:
         return max(0, common_length(self._vocabulary.tokenize_prompt(opening), self.tokens) - 2)
 
     def advance(self, logits: Logits) -> None:
+        if not self.meter.is_writing:
+            # A forced opening is decoded with the prompt, but is part of the reply.
+            self.meter.read_tokens -= len(self.tokens) - self._prompt_length
         started, self.meter.is_writing = time.monotonic(), True
         self._advance(logits)
         self.meter.charge(time.monotonic() - started)
