@@ -166,6 +166,7 @@ class _Turn(Generic[C]):
             task_chars=task_chars,
             seed=self._hearing.seed_for(self._round, seat.label, len(self._tried), self._ask.task),
             exact=form.exact,
+            open_ended=form.open_ended,
         )
 
     def _settle(self, call: Call, reply: Reply, recorded: Attempt | None = None) -> Job | None:

@@ -92,7 +92,9 @@ def make_plan(request: Request, models: Sequence[Model], inspect: Inspect, habit
     planned = [_timed(each, work, habits or Habits()) for each in rounds]
     transfers = _transfers(rounds, seen)
     if transfers:
-        notes.append("A retry sends its prompt again, and any remote model here may stand in for another remote seat.")
+        stands_in = getattr(request, "mode", None) not in ("question", "scorecard")
+        more = ", and any remote model here may stand in for another remote seat" * stands_in
+        notes.append(f"A retry sends its prompt again{more}.")
     return Plan(
         kind=request.kind,
         seed=request.seed,

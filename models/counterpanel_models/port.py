@@ -60,6 +60,8 @@ class Call:
     seed: int = 0
     exact: bool = False
     """Calculation or code: sample coolly, and leave repeats and long lines alone."""
+    open_ended: bool = False
+    """The model ends the reply. Otherwise the grammar does, as soon as it can."""
 
 
 @dataclass(frozen=True)

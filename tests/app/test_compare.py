@@ -138,8 +138,9 @@ def test_a_terminal_shows_replies_side_by_side(capsys, monkeypatch):
 def test_real_models_are_measured_with_one_resident_at_a_time(cli, small_gguf, tmp_path):
     (twin := tmp_path / "twin.gguf").symlink_to(small_gguf)
     cli("settings", "--memory", "0.7")
-    run = counterpanel.compare("How many legs do 3 cats have?", models=[small_gguf, twin], seed=1)
+    run = counterpanel.compare("What is the capital of France?", models=[small_gguf, twin], seed=1)
     assert isinstance(run, counterpanel.CompareRun)
+    assert all("Paris" in each.answer for each in run.result.questions[0].answers)
     for each in run.result.models:
         assert each.first_token_seconds > 0
         assert each.tokens_per_second > 0

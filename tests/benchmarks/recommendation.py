@@ -2,7 +2,7 @@
 
     python tests/benchmarks/recommendation.py recorded_answers.jsonl [--splits 20]
 
-Rows are {task, question, gold, answers: {model: {final}}}. Each task is cut in two at random, again and again. The
+Rows are {id, task, gold, answers: {model: {final}}}. Each task is cut in two at random, again and again. The
 product chooses a panel on one half, and is scored on the other.
 """
 
@@ -27,7 +27,7 @@ def asked(row, names):
     finals = [row["answers"][name]["final"] for name in names]
     answers = [None if final is None else str(final).strip() or None for final in finals]
     given = [Given(answer=answer, mark=mark_of(answer, row["gold"])) for answer in answers]
-    return Asked(question=row["question"], expected=row["gold"], answers=given)
+    return Asked(question=row["id"], expected=row["gold"], answers=given)
 
 
 def trial(chosen_on, held_out, models):

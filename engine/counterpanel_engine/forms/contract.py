@@ -80,6 +80,7 @@ class Form(Generic[C]):
     exact: bool = False
     """The reply is a calculation or a program, not an argument."""
     cues: tuple[str, ...] = _STOP_CUES
+    open_ended: bool = False
 
     @classmethod
     def of(cls, contract: type[C], **parts: Part) -> "Form[C]":

@@ -24,6 +24,7 @@ ANSWER: / [^\x00-\x20\x7f]{_CHAR}*\n/
 PARAGRAPH: /{_OPENING}{_CHAR}*{_END}/
 FUNCTION: /[^`\n]*\n[ \t][^`\n]+\n(([ \t][^`\n]*|def [^`\n]+)?\n)*/
 WORKING: /(?s:.{{10,}})/ & ~/(?s:.*\nAnswer:.*)/
+ANYTHING: /[^\x00-\x20](?s:.*)/
 CODE: /([^`\n]*\n)*print\([^`\n]+\n/
 """
 
@@ -70,10 +71,14 @@ class Block:
     """How the text must begin."""
 
     def grammar(self) -> str:
-        return f"{literal(self.opening + self.lead)} {self.terminal} {literal(self.closing)}"
+        closing = f" {literal(self.closing)}" if self.closing else ""
+        return f"{literal(self.opening + self.lead)} {self.terminal}{closing}"
 
     def read(self, cursor: Cursor) -> str:
         cursor.expect(self.opening)
+        if not self.closing:
+            body, cursor.rest = cursor.rest, ""
+            return body.strip("\n")
         body = cursor.until(self.closing + self.before)
         cursor.rest = self.before + cursor.rest
         return body.strip("\n")

@@ -45,7 +45,7 @@ def read_questions(source: str) -> tuple[tuple[Question, ...], list[str]]:
     blank, repeated = [], []
     for where, cells in rows:
         fields = {name: text.storable(cell).strip() or None for name, cell in cells.items()}
-        if (asked := fields.get("text")) is None:
+        if not text.words(asked := fields.get("text") or ""):
             blank += [where] * any(fields.values())
             continue
         question = Question(text=asked, answer=fields.get("answer"), topic=fields.get("topic"))

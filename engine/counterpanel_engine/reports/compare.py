@@ -72,7 +72,7 @@ class QuestionLayout:
 def _said(model: Contestant, given: Given) -> Blocks:
     source = Source(label_of(model.letter))
     if given.answer is not None:
-        yield Block("text", given.answer, "Answer", source=source)
+        yield Block("text", given.answer, "Answer" if given.text else "", source=source)
     if given.problem:
         yield Block("text", f"{given.problem}.", "No usable reply", source=source)
     if given.text:

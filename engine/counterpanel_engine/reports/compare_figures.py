@@ -34,7 +34,10 @@ def speeds(first_token: float | None, per_second: float | None, peak: int | None
 
 
 def in_a_line(figures: dict[str, str]) -> str:
-    return "; ".join(f"{title.lower()} {figure}" for title, figure in figures.items() if figure != _UNKNOWN)
+    known = {title.lower(): figure for title, figure in figures.items() if figure != _UNKNOWN}
+    return "; ".join(
+        f"{its} {title}" if title.startswith("tokens") else f"{title} {its}" for title, its in known.items()
+    )
 
 
 def measurements(result: CompareResult) -> Blocks:

@@ -14,7 +14,7 @@ _LONGEST_PREAMBLE = 200
 def readable(reply: str) -> str:
     opening = _OPENS_JSON.search(reply[:_LONGEST_PREAMBLE])
     # A local reply starts with a heading, and may hold braces in its code.
-    if not opening or re.match(r"[^{]*:\s*\n```python|Working:|Reply:", reply):
+    if not opening or re.match(r"[^{]*:\s*\n```python|Working:|Answer:", reply):
         return printable(reply)
     try:
         value = from_json(reply[opening.start() :], allow_partial="trailing-strings")

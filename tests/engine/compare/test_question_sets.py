@@ -90,7 +90,7 @@ def test_bad_files_are_refused_with_the_place(tmp_path, name, data, says):
         read(tmp_path, name, data)
 
 
-CELLS = st.text('ab ,;|\t"\n=é', min_size=1).map(str.strip).filter(bool)
+CELLS = st.text('ab ,;|\t"\n=é', min_size=1).map(str.strip).filter(lambda cell: set(cell) & set("abé"))
 
 
 @given(st.dictionaries(CELLS, CELLS, min_size=1, max_size=5), st.sampled_from(",;\t"))

@@ -26,8 +26,8 @@ class Contest:
     def show(self, event: SeatStarted | SeatWrote | Attempt) -> SeatCard:
         card = self.cards[event.seat]
         if isinstance(event, Attempt):
-            card.end(event)
             self._asked[event.seat] += event.attempt == 1
+            card.end(event, goes_on=self._asked[event.seat] < self._total)
             speed = event.reply_tokens / event.write_seconds if event.write_seconds else None
             figures = in_a_line(speeds(event.read_seconds, speed, event.peak_bytes))
             card.annotate(f"{self._asked[event.seat]} of {self._total} answered" if self._total > 1 else figures)

@@ -45,7 +45,7 @@ class ComparePage(QWidget):
         super().__init__()
         self.question = text_box("Question to compare on", "One question for every model to answer.")
         self.blind = QCheckBox("Hide the names until I have voted")
-        self.questions = choice("Set of questions", {"basics": "Built in: arithmetic, units, logic and code"})
+        self.questions = choice("Set of questions", {"basics": "Built in: sums, units, logic, code"})
         self.own_set = button("Use my own…", self._ask_for_a_set, "folder")
         self.briefs = choice("Briefs", {"gate-held-out": "5 briefs, in two versions", "gate": "All 10 briefs"})
         self.ranking, self.tabs, self.plan = ReportView(), QTabWidget(), PlanPanel()
@@ -97,16 +97,17 @@ class ComparePage(QWidget):
         tabs: dict[str, tuple[Piece, ...]] = {
             "One question": (self.question, row(self.files.attach, STRETCH, self.blind), self.files),
             "Scorecard": (label(_ABOUT_SETS, "muted"), choosing, STRETCH),
-            "Test the review": (label(_ABOUT_THE_GATE, "muted"), self.briefs, STRETCH),
-            "Your ranking": (self.ranking,),
+            "Test a review": (label(_ABOUT_THE_GATE, "muted"), self.briefs, STRETCH),
+            "Ranking": (self.ranking,),
         }
         for title, pieces in tabs.items():
-            self.tabs.addTab(holding(column(4, *pieces)), title)
+            self.tabs.addTab(holding(column(12, *pieces)), title)
         self.tabs.setAccessibleName("Kind of comparison")
         page = column(label("Compare models", "title"), self.tabs, self.seats, self.gate_seats, gap=12, margin=MARGIN)
         self._side = holding(side := column(self.plan))
         side.setContentsMargins(0, MARGIN, MARGIN, MARGIN)
-        self.setLayout(row(page, self._side, gap=0))
+        self.setLayout(whole := row(page, self._side, gap=0))
+        whole.setStretch(0, 1)
 
 
 def _one_question(question: str, paths: list[str], blind: bool, references: list[str]) -> Job:

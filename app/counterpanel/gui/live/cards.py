@@ -61,11 +61,11 @@ class SeatCard(QFrame):
         self._thinking = event.thinking
         self._set_state("Thinking" if event.thinking else "Writing")
 
-    def end(self, attempt: Attempt) -> None:
+    def end(self, attempt: Attempt, *, goes_on: bool = False) -> None:
         self._written, self._thinking = attempt.reply, False
         self._problem.setText(for_the_window(f"Not used: {attempt.problem}."))
         self._problem.setVisible(bool(attempt.problem))
-        self._set_state("Rejected" if attempt.problem else "Done")
+        self._set_state("Writing" if goes_on else "Rejected" if attempt.problem else "Done")
 
     def annotate(self, note: str) -> None:
         self.note.setText(note[:1].upper() + note[1:])

@@ -1,12 +1,15 @@
 """How a contestant is asked one question, and how its reply is read."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from counterpanel_engine import cues, prompts
 from counterpanel_engine.equivalence import Shape, final_value, shape_of
 from counterpanel_engine.forms.contract import Form
+from counterpanel_engine.forms.leaves import Block
 from counterpanel_engine.hearing import Ask, Outcome
 from counterpanel_engine.material.question_sets import Question
+from counterpanel_engine.protocols.answer import Answered
 from counterpanel_engine.protocols.audit import contracts
 from counterpanel_engine.protocols.audit.character import Character, characterise, gives_figures
 from counterpanel_engine.protocols.audit.drafts import NUMERIC
@@ -16,6 +19,7 @@ from counterpanel_engine.protocols.compare.result import Given
 from counterpanel_engine.protocols.compare.scoring import mark_of
 from counterpanel_engine.seating import Seat
 
+_FREE_TEXT = Block("ANYTHING", " ", "", tokens=350)
 _TRUTH = {"yes": "true", "no": "false", "true": "true", "false": "false"}
 
 
@@ -46,17 +50,17 @@ class Posed:
         return prompts.render(template, question=self.question.text, character=self.character)
 
     @property
-    def form(self) -> Form[contracts.Worked]:
-        form = contracts.restating(contracts.solution_form(self.character), wanted=False)
-        if not self.is_open:
-            return form
-        return replace(form, group=form.group.headed(working="Reply"), exact=self.character.calculable)
+    def form(self) -> Form[Any]:
+        if self.is_open:
+            # Made to end on a line of its own, a small model writes a stray "1" there.
+            return replace(Form.of(Answered, answer=_FREE_TEXT), exact=self.character.calculable, open_ended=True)
+        return contracts.restating(contracts.solution_form(self.character), wanted=False)
 
-    def ask(self, seat: Seat) -> Ask[contracts.Worked]:
+    def ask(self, seat: Seat) -> Ask[Any]:
         # No other model may answer for a contestant.
         return Ask(seat, self.task, self.form, self._answer, follow_up=True)
 
-    def given(self, outcome: Outcome[contracts.Worked], *, whole: bool) -> Given:
+    def given(self, outcome: Outcome[Any], *, whole: bool) -> Given:
         if (written := outcome.value) is None:
             return no_answer(outcome).model_copy(update={"text": outcome.attempts[-1].reply if whole else ""})
         answer = self._answer(written)
@@ -64,11 +68,10 @@ class Posed:
             # A spreadsheet turns a column of yes and no into TRUE and FALSE.
             answer, expected = _TRUTH.get(answer.strip(" .").lower(), answer), expected.lower()
         mark = mark_of(answer, expected, self.shape)
-        return Given(answer=answer, mark=mark, text=written.working if whole else "")
+        return Given(answer=answer, mark=mark, text=written.working if whole and not self.is_open else "")
 
-    def _answer(self, written: contracts.Worked) -> str:
-        answer = final_of(written.answer, self.character, "the answer")
-        return written.answer if self.is_open else answer
+    def _answer(self, written: contracts.Worked | Answered) -> str:
+        return written.answer.strip() if self.is_open else final_of(written.answer, self.character, "the answer")
 
 
 def _character_of(expected: str) -> Character:

@@ -52,6 +52,7 @@ class Generation:
         self._sampler = Sampler(call.seed)
         self._answer, self._thought = _TextStream(), _TextStream()
         self._forced = 0
+        self._may_end = not call.open_ended
         self.finished = False
         rendered = vocabulary.render(call.system, call.prompt)
         self.tokens = vocabulary.tokenize_prompt(rendered)
@@ -132,10 +133,13 @@ class Generation:
             self._guide.adjust(logits)
         temperature = _EXACT_TEMPERATURE if self._call.exact else _PROSE_TEMPERATURE
         token = self._sampler.pick(logits, temperature)
-        if self._vocabulary.is_end(token):
+        if self._vocabulary.is_end(token) and self._matcher.is_accepting():
+            self._may_end = substituted = True
+        elif self._vocabulary.is_end(token):
             substituted = any(map(self._try_text, self._call.cues))
         else:
-            substituted = bool(self._guide and self._guide.should_end_line(token) and self._try_text("\n"))
+            ends_an_item = self._guide and not self._call.open_ended and self._guide.should_end_line(token)
+            substituted = bool(ends_an_item and self._try_text("\n"))
         if not substituted:
             # The mask costs far more than testing one token, so it is computed only after a refusal.
             if self._vocabulary.is_end(token) or not self._matcher.validate_tokens([token]):
@@ -173,7 +177,7 @@ class Generation:
     def _finish_if_over(self) -> None:
         if self._matcher.is_error():
             self._finish("error", f"its grammar failed: {self._matcher.get_error().splitlines()[0][:200]}")
-        elif self._matcher.is_accepting():
+        elif self._may_end and self._matcher.is_accepting():
             self._finish("stop")
         elif len(self.tokens) >= self.capacity or (not self._thinking and is_looping(self._answer.text)):
             self._finish("length")
