@@ -16,6 +16,8 @@ Logits = NDArray[np.float32]
 State = bytearray
 
 BATCH_TOKENS = 512
+CPU_KEY_TYPES = (llama.GGML_TYPE_Q8_0, llama.GGML_TYPE_F16)
+"""Attention is faster over 8-bit keys, but llama.cpp refuses them for some sizes of head."""
 _ERROR_LEVEL = 4
 _RECURRENT_PART: Any = llama.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
 _errors: deque[str] = deque(maxlen=8)
@@ -107,8 +109,12 @@ class NativeContext:
         if not model.gpu_layers:
             # On a CPU it reads a little faster but writes much slower, and a run mostly writes.
             parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        with Clock.running():
-            pointer = llama.llama_init_from_model(model.pointer, parameters)
+        for key_type in (llama.GGML_TYPE_F16,) if model.gpu_layers else CPU_KEY_TYPES:
+            _errors.clear()
+            parameters.type_k = key_type
+            with Clock.running():
+                if pointer := llama.llama_init_from_model(model.pointer, parameters):
+                    break
         memory = llama.llama_get_memory(pointer) if pointer else None
         if not pointer or not memory:
             raise NativeError(f"llama.cpp could not make a context of {cells} tokens")
