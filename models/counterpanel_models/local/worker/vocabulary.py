@@ -2,17 +2,20 @@
 
 import ctypes
 import re
-import warnings
 from functools import cached_property
+from itertools import repeat
 
 import llama_cpp as llama
 from llguidance import LLTokenizer
-from llguidance.llamacpp import lltokenizer_from_vocab
 
 from counterpanel_models.local.template import ChatTemplate
 from counterpanel_models.local.worker.native import NativeModel
 
-_SPECIAL = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+_CONTROL, _USER_DEFINED = llama.LLAMA_TOKEN_ATTR_CONTROL, llama.LLAMA_TOKEN_ATTR_USER_DEFINED
+_SPECIAL = _CONTROL | _USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+_NEVER_TEXT = b"\xff"
+"""llguidance's mark on a token that no grammar's text may match."""
+_USUAL_PIECE_BYTES = 64
 _ZERO_WIDTH_SPACE = "\u200b"
 _CUT = "the-prompt-goes-on"
 
@@ -26,21 +29,35 @@ class Vocabulary:
         self.template = ChatTemplate(
             model.template_source, self._text(self._bos), self._text(llama.llama_vocab_eos(self._vocab))
         )
-        self._markup = tuple(
-            text
-            for token in range(self.size)
-            if llama.llama_vocab_get_attr(self._vocab, token) & _SPECIAL
-            # Some vocabularies list runs of spaces as special, and those are ordinary text.
-            and len((text := self._text(token)).strip()) > 1
-        )
+        attributes = map(llama.llama_vocab_get_attr, repeat(self._vocab), range(self.size))
+        self._special = {token: attribute for token, attribute in enumerate(attributes) if attribute & _SPECIAL}
+        # Some vocabularies list runs of spaces as special, and those are ordinary text.
+        self._markup = tuple(text for text in map(self._text, self._special) if len(text.strip()) > 1)
         # One pattern for them all would be slow: a vocabulary may have thousands.
         self._markup_start = re.compile("|".join(map(re.escape, {text[0] for text in self._markup})) or "(?!)")
 
     @cached_property
     def grammar_tokenizer(self) -> LLTokenizer:
-        # llguidance calls a function that llama-cpp-python has renamed.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            return lltokenizer_from_vocab(self._vocab)
+        """llguidance's own helper takes three times as long, and every load of a model waits for it."""
+        spell, buffer = llama.llama_token_to_piece, ctypes.create_string_buffer(_USUAL_PIECE_BYTES)
+        pieces = [
+            buffer.raw[:size] if size >= 0 else self.piece(token)
+            for token in range(self.size)
+            for size in [spell(self._vocab, token, buffer, _USUAL_PIECE_BYTES, 0, True)]
+        ]
+        for token, attribute in self._special.items():
+            looks_like_a_tag = pieces[token].startswith(b"<") and pieces[token].endswith(b">")
+            if attribute & _CONTROL or (attribute & _USER_DEFINED and looks_like_a_tag):
+                pieces[token] = _NEVER_TEXT + pieces[token]
+        tokenizer: LLTokenizer = LLTokenizer.from_llamacpp(  # type: ignore[attr-defined]
+            tokens=pieces,
+            vocab_ptr=self._vocab,
+            tokenize_fptr=ctypes.cast(llama.llama_tokenize, ctypes.c_void_p).value,
+            eos_token=llama.llama_vocab_eos(self._vocab),
+            # Slices speed up masks over JSON strings, which no local seat writes.
+            slices=[],
+        )
+        return tokenizer
 
     def render(self, system: str, prompt: str, *, unfinished: bool = False) -> str:
         """llama.cpp matches some special tokens even when told not to, so their spelling is broken up."""
