@@ -6,11 +6,11 @@ from importlib.metadata import version
 
 from counterpanel import home
 from counterpanel.settings import Settings
-from counterpanel_models import machine, memory
+from counterpanel_models import children, machine, memory
 from counterpanel_models.errors import CounterpanelError
 from counterpanel_models.hub.catalogue import fitting_kit
 from counterpanel_models.local import gpu
-from counterpanel_models.local.backend import list_devices
+from counterpanel_models.local.inquiries import list_devices
 
 _NEEDS = {"CUDA": "the CUDA toolkit", "Vulkan": "the Vulkan SDK", "Metal": "Xcode's command line tools"}
 
@@ -47,7 +47,7 @@ class Diagnosis:
             *devices,
             (
                 "Memory",
-                f"{self.memory_total / 2**30:.0f} GB, of which models may use {self.memory_for_models / 1e9:.1f} GB",
+                f"{self.memory_total / 1e9:.1f} GB, of which models may use {self.memory_for_models / 1e9:.1f} GB",
             ),
             ("Disk", f"{self.disk_free / 1e9:.1f} GB free"),
             ("Kit that fits", self.kit),
@@ -57,6 +57,8 @@ class Diagnosis:
 
     @property
     def gpu_advice(self) -> str:
+        if children.IS_BUNDLED:
+            return "This bundle uses a GPU only through the back ends under Build. For another, install from source."
         return f"To build for a GPU with {self.gpu_back_end}, install {_NEEDS[self.gpu_back_end]} and run:"
 
 
@@ -81,6 +83,6 @@ def diagnose() -> Diagnosis:
         store=str(home.store_path()),
         models_folder=str(home.models_folder()),
         gpu_back_end=gpu.likely_back_end(),
-        gpu_install=gpu.install_command(gpu.likely_back_end()),
+        gpu_install="" if children.IS_BUNDLED else gpu.install_command(gpu.likely_back_end()),
         problem=problem,
     )

@@ -1,7 +1,6 @@
 """Keeps what the plan's estimate has learnt. It holds no text of any run, and losing it loses only precision."""
 
 import contextlib
-import os
 from collections.abc import Sequence
 
 from pydantic import TypeAdapter, ValidationError
@@ -24,14 +23,8 @@ def learn(settings: Settings, planned: Sequence[Work], attempts: Sequence[Attemp
         return
     everything = _all()
     everything.setdefault(_setup(settings), Habits()).learn(planned, attempts)
-    draft = home.habits_path().with_suffix(f".{os.getpid()}")
     with contextlib.suppress(OSError):
-        try:
-            draft.touch(mode=0o600)
-            draft.write_bytes(_BY_SETUP.dump_json(everything))
-            draft.replace(home.habits_path())
-        finally:
-            draft.unlink(missing_ok=True)
+        home.write_private(home.habits_path(), _BY_SETUP.dump_json(everything).decode())
 
 
 def _setup(settings: Settings) -> str:

@@ -21,7 +21,7 @@ def with_hashes(models: Sequence[Model]) -> list[Model]:
     hashed = [replace(model, sha256=_hash(Path(model.ref), known)) if model.is_local else model for model in models]
     if len(known) > before:
         with suppress(OSError):
-            home.hashes_path().write_text(json.dumps(known), encoding="utf-8")
+            home.write_private(home.hashes_path(), json.dumps(known))
     return hashed
 
 

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from counterpanel import home
 from counterpanel_engine.store import deletion, listing
-from counterpanel_engine.store import search as index
 from counterpanel_engine.store.connection import connect
 from counterpanel_engine.store.listing import RunSummary
-from counterpanel_engine.store.search import Hit
 
 if TYPE_CHECKING:
     from counterpanel_engine.events import Attempt
     from counterpanel_engine.runs import Run
+    from counterpanel_engine.store.search import Hit
 
 USUAL_HITS = 50
 
@@ -25,7 +24,9 @@ def summaries() -> list[RunSummary]:
         return listing.summaries(db)
 
 
-def search(text: str, limit: int = USUAL_HITS) -> list[Hit]:
+def search(text: str, limit: int = USUAL_HITS) -> "list[Hit]":
+    from counterpanel_engine.store import search as index
+
     with connect(home.store_path()) as db:
         return index.search(db, text, limit)
 

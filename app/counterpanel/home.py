@@ -1,9 +1,39 @@
 """Where the user's data lives."""
 
 import os
+import time
 from pathlib import Path
 
 import platformdirs
+
+
+def write_private(path: Path, content: str) -> None:
+    """For its owner's eyes only. Whatever goes wrong, the file has its old content or all of the new."""
+    # Too slow to import for a listing.
+    import tempfile
+
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content.encode())
+            file.flush()
+            os.fsync(descriptor)
+        _replace(Path(draft), path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    # Windows refuses for the moment that someone is reading the file.
+    for _ in range(5):
+        try:
+            draft.replace(path)
+        except PermissionError:
+            time.sleep(0.05)
+        else:
+            return
+    draft.replace(path)
 
 
 def _folder(usual: Path) -> Path:

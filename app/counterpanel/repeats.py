@@ -7,14 +7,15 @@ from counterpanel import home, wiring
 from counterpanel.references import is_missing_starter, resolve_models
 from counterpanel.settings import Settings
 from counterpanel_engine import text
+from counterpanel_engine.briefs import brief
 from counterpanel_engine.events import Attempt
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.origins import Rerun, Resume
-from counterpanel_engine.plan import Plan, brief, needs_models
-from counterpanel_engine.reports.blocks import counted
+from counterpanel_engine.plan import Plan, needs_models
 from counterpanel_engine.requests import AuditRequest, CompareRequest, Request
 from counterpanel_engine.runs import ReviewRun, Run, UsedModel
 from counterpanel_engine.store.store import open_store
+from counterpanel_engine.wording import counted
 from counterpanel_models.errors import InputError
 from counterpanel_models.port import Model
 
@@ -40,7 +41,7 @@ def prepare_resume(
     if any(attempt.problem is None for attempt in attempts):
         prepared = _with_its_own_excerpts(prepared, request)
     # Each case of a trial of the gate has a brief of its own.
-    opening = "" if getattr(request, "mode", None) == "gate" else brief(prepared.request)
+    opening = "" if request.comparing == "gate" else brief(prepared.request)
     _leave_out_finished_calls(prepared.plan, attempts, opening)
     return prepared, Resume(run.id)
 

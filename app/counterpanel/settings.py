@@ -48,16 +48,18 @@ class Settings(BaseModel):
             return cls.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
         except (FileNotFoundError, NotADirectoryError):
             return cls()
-        except (OSError, ValidationError, InputError):
-            raise CounterpanelError(f"The settings file {path} cannot be read. Mend it or move it away.") from None
+        except OSError as error:
+            cause = str(error.strerror)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = ": ".join([*map(str, first["loc"]), first["msg"]])
+        except InputError as error:
+            cause = str(error).partition(". ")[0]
+        raise CounterpanelError(f"The settings file {path} cannot be read ({cause}). Mend it or move it away.")
 
     def save(self) -> None:
         path = home.settings_path()
-        draft = path.with_suffix(".new")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            draft.touch(mode=0o600)
-            draft.write_text(self.model_dump_json(indent=2), encoding="utf-8")
-            draft.replace(path)
+            home.write_private(path, self.model_dump_json(indent=2))
         except OSError as error:
             raise CounterpanelError(f"The settings cannot be saved to {path}: {error.strerror}.") from None

@@ -13,17 +13,19 @@ from counterpanel_engine import runner
 from counterpanel_engine.events import Event, Listener
 from counterpanel_engine.fitting import fit_attachments
 from counterpanel_engine.origins import Origin, Resume
-from counterpanel_engine.plan import Plan, estimated_inspection, make_plan, needs_models
+from counterpanel_engine.plan import Plan, make_plan, needs_models
 from counterpanel_engine.protocols.review.protocol import EditSpecialists
 from counterpanel_engine.requests import CompareRequest, Request
 from counterpanel_engine.runs import Run, RunWarning
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_engine.store.store import open_store
 from counterpanel_engine.suggestion import Suggestion
 from counterpanel_models import memory, starter
 from counterpanel_models.errors import InputError
 from counterpanel_models.hub.download import OnProgress
-from counterpanel_models.local.backend import Inspection, LocalBackend, inspect_model
-from counterpanel_models.port import Model
+from counterpanel_models.local.backend import LocalBackend
+from counterpanel_models.local.inquiries import inspect_model
+from counterpanel_models.port import Inspection, Model
 from counterpanel_models.remote.backend import RemoteBackend
 from counterpanel_models.remote.manual import Desk
 from counterpanel_models.scheduler import Scheduler

@@ -2,8 +2,7 @@
 
 from counterpanel_engine.runs import RunWarning
 from counterpanel_engine.seating import is_far_smaller
-from counterpanel_models.local.backend import Inspection
-from counterpanel_models.port import Model
+from counterpanel_models.port import Inspection, Model
 
 _TOO_SMALL_TO_ADVISE = 10**9
 

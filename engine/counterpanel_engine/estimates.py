@@ -11,8 +11,7 @@ from counterpanel_engine.events import Attempt
 from counterpanel_engine.protocols.base import Round
 from counterpanel_engine.sizing import INSTRUCTION_TOKENS, reply_tokens
 from counterpanel_models import machine, memory
-from counterpanel_models.local.backend import Inspection
-from counterpanel_models.port import Model
+from counterpanel_models.port import Inspection, Model
 
 _USUAL_SHARE = 0.75
 """Of its largest size, what a reply usually takes."""

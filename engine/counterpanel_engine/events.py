@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from counterpanel_models.port import FAULTS
+
 
 class Attempt(BaseModel):
     """One call, accepted or not."""
@@ -46,8 +48,7 @@ class Attempt(BaseModel):
 
     @property
     def is_fault(self) -> bool:
-        """The machine or the server failed, not the writer."""
-        return self.finish in ("error", "crash")
+        return self.finish in FAULTS
 
 
 class Warned(BaseModel):

@@ -9,8 +9,9 @@ from counterpanel_models import machine
 from counterpanel_models.port import Model
 
 MOST_TOKENS = 30_000
-"""Of files in a prompt. Every call to a remote seat sends them again."""
-UNKNOWN_CONTEXT_TOKENS = 8_000
+"""Of files in a prompt."""
+REMOTE_TOKENS = 8_000
+"""A remote model's context is not known, and every call sends the files again."""
 READING_SECONDS, FEWEST_LOCAL_TOKENS = 180, 2_000
 """A local model gets what it reads in this time, but no less than this."""
 _MOST_BYTES_A_TOKEN = 6
@@ -43,7 +44,7 @@ def fit_attachments(request: Request, models: Sequence[Model], inspect: Inspect)
 
 def _allowance(model: Model) -> int:
     if not model.is_local:
-        return MOST_TOKENS if model.context else UNKNOWN_CONTEXT_TOKENS
+        return REMOTE_TOKENS
     seconds = machine.seconds_to_read(model, MOST_TOKENS)
     return max(int(MOST_TOKENS * READING_SECONDS / max(seconds, READING_SECONDS)), FEWEST_LOCAL_TOKENS)
 

@@ -14,7 +14,7 @@ from counterpanel_engine.forms.base import Rejected
 from counterpanel_engine.forms.contract import C, Form
 from counterpanel_engine.replay import Replay, author_of, reply_of
 from counterpanel_engine.seating import Seat, may_stand_in, most_independent
-from counterpanel_models.port import Call, Model, Reply
+from counterpanel_models.port import FAULTS, Call, Model, Reply
 from counterpanel_models.remote.provider import served_model
 from counterpanel_models.scheduler import Job, Scheduler
 
@@ -218,7 +218,7 @@ class _Turn(Generic[C]):
         """Keeps the reply as the outcome's value, or says what was wrong with it."""
         ask, data = self._ask, None
         try:
-            if reply.finish in ("error", "crash"):
+            if reply.finish in FAULTS:
                 raise Rejected(reply.error)
             if reply.finish == "length":
                 raise Rejected("it was too long and was cut off")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from counterpanel_engine.briefs import brief, language_asked_in
+from counterpanel_engine.briefs import language_asked_in
 from counterpanel_engine.cautions import model_warnings
 from counterpanel_engine.estimates import Habits, Work, work_of
 from counterpanel_engine.material.variables import limits_of
@@ -18,15 +18,11 @@ from counterpanel_engine.sizing import (
     INSTRUCTION_TOKENS,
     Inspect,
     check_fit,
-    estimated_inspection,
     inspections,
     rounds_of,
     tables_measured,
 )
-from counterpanel_models.local.backend import Inspection
-from counterpanel_models.port import Model
-
-__all__ = ["Inspect", "Plan", "PlannedRound", "Transfer", "brief", "estimated_inspection", "make_plan", "needs_models"]
+from counterpanel_models.port import Inspection, Model
 
 _SCHEMA_TOKENS = 700
 
@@ -88,11 +84,11 @@ def make_plan(request: Request, models: Sequence[Model], inspect: Inspect, habit
     seen = inspections(request, models, inspect)
     if rounds:
         check_fit(rounds, seen, request)
-    work = list(work_of(getattr(request, "mode", request.kind), rounds, seen))
+    work = list(work_of(request.comparing or request.kind, rounds, seen))
     planned = [_timed(each, work, habits or Habits()) for each in rounds]
     transfers = _transfers(rounds, seen)
     if transfers:
-        stands_in = getattr(request, "mode", None) not in ("question", "scorecard")
+        stands_in = request.comparing not in ("question", "scorecard")
         more = ", and any remote model here may stand in for another remote seat" * stands_in
         notes.append(f"A retry sends its prompt again{more}.")
     return Plan(

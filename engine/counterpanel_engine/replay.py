@@ -43,6 +43,15 @@ class Replay:
         return not rejected.is_fault or moved_on or max(retries, default=0) > rejected.attempt
 
 
+def seats_to_mend(attempts: Sequence[Attempt]) -> list[str]:
+    """Those that a fault left empty, and on whose loss no later round's reply rests."""
+    rounds = list(dict.fromkeys(each.round for each in attempts))
+    filled = {(each.round, each.seat) for each in attempts if each.problem is None}
+    open_rounds = rounds[max((rounds.index(name) for name, _ in filled), default=0) :]
+    lost = [each for each in attempts if each.is_fault and (each.round, each.seat) not in filled]
+    return list(dict.fromkeys(each.seat for each in lost if each.round in open_rounds))
+
+
 def reply_of(attempt: Attempt) -> Reply:
     return Reply(
         text=attempt.reply,

@@ -14,6 +14,8 @@ from counterpanel_models.errors import InputError
 
 PRESETS = {"simple": 4, "complex": 6}
 _MOST_OPTIONS = 12
+FEWEST_SPECIALISTS, MOST_SPECIALISTS = 2, 8
+FEWEST_PANELISTS, MOST_PANELISTS = 2, 4
 FEWEST_CHECKS, MOST_CHECKS = 2, 8
 Route = Literal["full", "tests", "partial", "measure", "design", "skip"]
 Mode = Literal["question", "scorecard", "gate"]
@@ -34,6 +36,14 @@ class BaseRequest(BaseModel):
     attachments: tuple[Attachment, ...] = ()
     language: str | None = None
     seed: int = Field(default_factory=lambda: secrets.randbelow(10**6))
+
+    @property
+    def comparing(self) -> Mode | None:
+        return None
+
+    @property
+    def is_blind(self) -> bool:
+        return False
 
     @classmethod
     def build(cls, **fields: Any) -> Self:
@@ -97,20 +107,22 @@ class ReviewRequest(_WithOptions):
 
     @model_validator(mode="after")
     def _has_a_bench(self) -> Self:
-        if not 2 <= self.specialists <= 8:
-            raise InputError(f"A review takes 2 to 8 specialists, not {self.specialists}.")
+        if not FEWEST_SPECIALISTS <= self.specialists <= MOST_SPECIALISTS:
+            raise InputError(
+                f"A review takes {FEWEST_SPECIALISTS} to {MOST_SPECIALISTS} specialists, not {self.specialists}."
+            )
         return self
 
 
 class PanelRequest(_WithOptions):
     kind: Literal["panel"] = "panel"
-    panelists: int = 2
+    panelists: int = FEWEST_PANELISTS
     quick: bool = False
 
     @model_validator(mode="after")
     def _has_a_bench(self) -> Self:
-        if not 2 <= self.panelists <= 4:
-            raise InputError(f"A panel takes 2 to 4 panelists, not {self.panelists}.")
+        if not FEWEST_PANELISTS <= self.panelists <= MOST_PANELISTS:
+            raise InputError(f"A panel takes {FEWEST_PANELISTS} to {MOST_PANELISTS} panelists, not {self.panelists}.")
         return self
 
 
@@ -170,6 +182,14 @@ class CompareRequest(BaseRequest):
     """In each review of a trial of the gate."""
     memory_bytes: int | None = None
     """What a recommended panel may use."""
+
+    @property
+    def comparing(self) -> Mode:
+        return self.mode
+
+    @property
+    def is_blind(self) -> bool:
+        return self.blind
 
     @model_validator(mode="after")
     def _can_be_carried_out(self) -> Self:

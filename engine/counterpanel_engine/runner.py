@@ -17,7 +17,7 @@ from counterpanel_engine.protocols.compare import blindness
 from counterpanel_engine.protocols.compare import protocol as compare
 from counterpanel_engine.protocols.panel import protocol as panel
 from counterpanel_engine.protocols.review import protocol as review
-from counterpanel_engine.replay import Replay
+from counterpanel_engine.replay import Replay, seats_to_mend
 from counterpanel_engine.requests import (
     AnswerRequest,
     AuditRequest,
@@ -26,7 +26,7 @@ from counterpanel_engine.requests import (
     Request,
     ReviewRequest,
 )
-from counterpanel_engine.runs import Run, UsedModel
+from counterpanel_engine.runs import CUT_SHORT, Run, UsedModel
 from counterpanel_engine.seating import AGREEMENT_WORTH, independence
 from counterpanel_engine.store.store import Store
 from counterpanel_models.errors import Cancelled
@@ -53,8 +53,12 @@ class _Recorder:
         self._listener(event)
 
     @property
+    def attempts(self) -> list[Attempt]:
+        return [each for each in self.events if isinstance(each, Attempt)]
+
+    @property
     def last_problem(self) -> str | None:
-        return next((each.problem for each in self.events[::-1] if isinstance(each, Attempt) and each.problem), None)
+        return next((each.problem for each in self.attempts[::-1] if each.problem), None)
 
 
 def execute(
@@ -80,7 +84,7 @@ def execute(
     try:
         earlier = store.events(run_id)
         is_comparison = isinstance(request, CompareRequest)
-        pace = pace_of(plan, blindness.masking(listener) if getattr(request, "blind", False) else listener)
+        pace = pace_of(plan, blindness.masking(listener) if request.is_blind else listener)
         record = _Recorder(store, run_id, earlier, pace.hear)
         replay = Replay([event for event in earlier if isinstance(event, Attempt)], mends_every_fault=is_comparison)
         if hired := [event for event in earlier if isinstance(event, Hired)]:
@@ -89,6 +93,9 @@ def execute(
         for warning in plan.warnings:
             hearing.warn(warning.code, warning.text)
         ending = _conduct(request, hearing, edit_specialists)
+        if not (ending.failure or is_comparison) and (lost := seats_to_mend(record.attempts)):
+            remedy = f"Mend it, and `counterpanel runs resume {run_id}` makes only the missing calls."
+            hearing.warn(CUT_SHORT, f"A fault cost this run its last replies ({', '.join(lost)}). {remedy}")
         level = independence(ending.blind_authors)
         rests_on_agreement = not is_comparison and sum(len(each.seats) for each in plan.rounds) > 1
         outcome = {

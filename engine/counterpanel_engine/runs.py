@@ -13,6 +13,8 @@ from counterpanel_engine.protocols.review.result import ReviewResult
 from counterpanel_engine.seating import Independence
 
 Status = Literal["running", "completed", "failed", "cancelled", "interrupted"]
+CUT_SHORT = "cut-short"
+"""The warning on a run that reached its end, but lost its last seats to a fault."""
 
 
 class FilledSeat(BaseModel):
@@ -91,6 +93,12 @@ class BaseRun(BaseModel):
     @property
     def passed(self) -> bool:
         return self.status == "completed" and self.verdict in (None, "GO", "confirmed", "supported")
+
+    @property
+    def is_resumable(self) -> bool:
+        if self.status == "completed":
+            return any(warning.code == CUT_SHORT for warning in self.warnings)
+        return self.status != "running"
 
 
 class ReviewRun(BaseRun):

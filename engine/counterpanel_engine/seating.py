@@ -22,6 +22,8 @@ Role = Literal[
     "prober",
     "contestant",
 ]
+ANSWERER, RESOLVER, ASSESSOR = "Answerer", "Re-solver", "Assessor"
+"""A report finds the reply behind a statement by its seat's label."""
 _FAR_SMALLER = 3
 Independence = Literal["families", "models", "methods"]
 AGREEMENT_WORTH: dict[Independence | None, str] = {
@@ -51,6 +53,18 @@ class Usher:
 
 def letter(index: int) -> str:
     return chr(ord("A") + index)
+
+
+def specialist_label(its_letter: str) -> str:
+    return f"Specialist {its_letter}"
+
+
+def panelist_label(its_letter: str) -> str:
+    return f"Panelist {its_letter}"
+
+
+def failure_list_label(number: int) -> str:
+    return f"Failure list {number}"
 
 
 def independence(models: Sequence[Model]) -> Independence | None:

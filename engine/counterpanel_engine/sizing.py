@@ -1,6 +1,7 @@
 """How large the prompts of a run are, and whether each fits its model."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from counterpanel_engine import prompts
@@ -23,15 +24,16 @@ from counterpanel_engine.requests import (
     ReviewRequest,
 )
 from counterpanel_engine.seating import Seat
+from counterpanel_models import machine
 from counterpanel_models.errors import InputError
-from counterpanel_models.local.backend import Inspection
 from counterpanel_models.local.thinking import THOUGHT_TOKENS
-from counterpanel_models.port import Model
+from counterpanel_models.port import Inspection, Model
 
 Inspect = Callable[[Model, str, str], Inspection]
 
 INSTRUCTION_TOKENS = 250
 _TABLE_INSTRUCTION_TOKENS = 40
+_INSPECTIONS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,11 @@ def estimated_inspection(model: Model, system: str, prompt: str) -> Inspection:
 
 def inspections(request: Request, models: Sequence[Model], inspect: Inspect) -> dict[Model, Inspection]:
     system, opening = prompts.render("system"), brief(request)
-    return {m: (inspect if m.is_local else estimated_inspection)(m, system, opening) for m in dict.fromkeys(models)}
+    distinct = list(dict.fromkeys(models))
+    # Each local model's vocabulary is loaded by a process of its own.
+    with ThreadPoolExecutor(min(machine.threads(), _INSPECTIONS_AT_ONCE)) as pool:
+        seen = pool.map(lambda m: (inspect if m.is_local else estimated_inspection)(m, system, opening), distinct)
+        return dict(zip(distinct, seen, strict=True))
 
 
 def rounds_of(request: Request, models: Sequence[Model]) -> list[Round]:

@@ -8,6 +8,7 @@ from counterpanel_models.port import Model
 CONTEXT_STEP = 2048
 USUAL_CONTEXT = 3 * CONTEXT_STEP
 """What a review of a short question grows to."""
+BATCH_TOKENS = 512
 SEATS_AT_ONCE = 4
 SEQUENCES = SEATS_AT_ONCE + 2
 """Two more hold what the seats share."""
@@ -15,8 +16,7 @@ _SMALLEST_CONTEXT, _LARGEST_CONTEXT = 8192, 32768
 # Fitted to the peaks that tests/benchmarks/memory.py measures.
 _PROCESS_BYTES = 90 * 2**20
 _BYTES_A_VOCABULARY_ENTRY = 900
-_BATCH_TOKENS = 512
-_ATTENTION_BYTES_A_HEAD = 4 * _BATCH_TOKENS
+_ATTENTION_BYTES_A_HEAD = 4 * BATCH_TOKENS
 
 
 def total() -> int:
@@ -56,7 +56,7 @@ def bytes_per_token(header: Header) -> int:
 def working_bytes(header: Header) -> int:
     vocabulary = header.metadata.get("tokenizer.ggml.tokens")
     entries = len(vocabulary) if isinstance(vocabulary, list) else vocabulary if isinstance(vocabulary, int) else 0
-    activations = 4 * _BATCH_TOKENS * 3 * (header.number("embedding_length") + header.number("feed_forward_length"))
+    activations = 4 * BATCH_TOKENS * 3 * (header.number("embedding_length") + header.number("feed_forward_length"))
     state = 4 * header.number("ssm.inner_size") * (header.number("ssm.state_size") + header.number("ssm.conv_kernel"))
     recurrent_layers = header.number("block_count") - len(_cached_heads(header))
     return _PROCESS_BYTES + entries * _BYTES_A_VOCABULARY_ENTRY + activations + SEQUENCES * state * recurrent_layers

@@ -6,6 +6,10 @@ from typing import Any, Literal, Protocol
 
 MANUAL = "manual"
 Finish = Literal["stop", "length", "error", "crash"]
+FAULTS = ("error", "crash")
+"""The machine or the server failed, not the writer."""
+BYTES_A_TOKEN = 3
+"""On the safe side, where no vocabulary is at hand."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,13 @@ class Model:
     @property
     def is_manual(self) -> bool:
         return not self.is_local and self.ref.partition(":")[0] == MANUAL
+
+
+@dataclass(frozen=True)
+class Inspection:
+    prompt_tokens: int
+    has_template: bool
+    thinks: bool
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from counterpanel import home as places
-from counterpanel_engine.plan import estimated_inspection
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_models import discovery, machine, memory
 from counterpanel_models.discovery import in_other_programs
 from counterpanel_models.errors import Cancelled

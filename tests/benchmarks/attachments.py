@@ -40,9 +40,9 @@ def measure(path):
     from counterpanel_engine.material.attachments import read_attachment
     from counterpanel_engine.material.sources import Material
     from counterpanel_engine.material.variables import values_for, variables_for
-    from counterpanel_engine.plan import estimated_inspection
     from counterpanel_engine.requests import ReviewRequest
     from counterpanel_engine.sandbox.programs import run_program
+    from counterpanel_engine.sizing import estimated_inspection
     from counterpanel_models.port import Model
 
     times = [time.process_time()]

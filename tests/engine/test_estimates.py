@@ -6,8 +6,9 @@ import pytest
 
 from counterpanel import habits, home
 from counterpanel.settings import Settings
-from counterpanel_engine.plan import estimated_inspection, make_plan
+from counterpanel_engine.plan import make_plan
 from counterpanel_engine.requests import AnswerRequest
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_models.port import Reply
 from support.scripted import attempts_of, model, run_scripted
 

@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from counterpanel_engine.plan import brief, estimated_inspection, make_plan
+from counterpanel_engine.briefs import brief
+from counterpanel_engine.plan import make_plan
 from counterpanel_engine.prompts import fenced
 from counterpanel_engine.requests import AuditRequest, PanelRequest, ReviewRequest
 from counterpanel_engine.seating import independence, most_independent_set
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_models.errors import InputError
 from counterpanel_models.port import Reply
 from support.scripted import GEMMA, MISTRAL, QWEN, attempts_of, codes, model, run_scripted

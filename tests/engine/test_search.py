@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from counterpanel import history, outcomes
 from counterpanel.home import store_path
 from counterpanel_engine.material.attachments import Attachment
-from counterpanel_engine.plan import estimated_inspection, make_plan
+from counterpanel_engine.plan import make_plan
 from counterpanel_engine.requests import AnswerRequest, AuditRequest, ReviewRequest
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_engine.store import search, words
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError

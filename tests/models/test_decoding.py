@@ -14,8 +14,9 @@ from counterpanel_models.library import describe_file
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.worker import prefixes
 from counterpanel_models.local.worker.decoder import Decoder
-from counterpanel_models.local.worker.native import BATCH_TOKENS, NativeContext, NativeModel, Span
+from counterpanel_models.local.worker.native import NativeContext, NativeModel, Span
 from counterpanel_models.local.worker.usage import Meter
+from counterpanel_models.memory import BATCH_TOKENS
 from support.outside import files_in
 from support.scripted import attempts_of, run_on
 

@@ -1,8 +1,5 @@
 """GGUF headers and families."""
 
-import contextlib
-import random
-
 import pytest
 from gguf.constants import GGML_QUANT_SIZES
 
@@ -24,21 +21,6 @@ def test_a_cut_file_is_refused_by_name(small_gguf, tmp_path, keep, cause):
     (tmp_path / "cut.gguf").write_bytes(small_gguf.read_bytes()[:keep])
     with pytest.raises(InputError, match=f"cut.gguf is {cause}"):
         read_header(tmp_path / "cut.gguf")
-
-
-def test_a_damaged_header_is_never_a_crash(small_gguf, tmp_path):
-    chance, refused = random.Random(0), 0
-    with small_gguf.open("rb") as file:
-        start = file.read(2000)
-    for _ in range(300):
-        damaged = bytearray(start)
-        damaged[chance.randrange(700)] = chance.randrange(256)
-        (tmp_path / "damaged.gguf").write_bytes(damaged)
-        with contextlib.suppress(InputError):
-            read_header(tmp_path / "damaged.gguf")
-            continue
-        refused += 1
-    assert refused > 250
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,9 @@
 """Scheduling, residency and the life of worker processes."""
 
-import contextlib
 import signal
 import subprocess
 import sys
 import threading
-import time
 from dataclasses import replace
 
 import psutil
@@ -19,7 +17,7 @@ from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.process import WorkerProcess
 from counterpanel_models.port import Call, Reply
 from counterpanel_models.scheduler import Job, Scheduler
-from support.processes import workers
+from support.processes import has_ended, workers
 from support.scripted import QWEN, attempts_of, codes, model, run_on
 
 AUDIT = AuditRequest(question="What is 6 times 7?", draft="42", seed=1)
@@ -132,14 +130,7 @@ def test_no_worker_outlives_the_command(small_gguf, how, code):
         (worker,) = workers(process.pid)
         process.send_signal(how)
         assert "Traceback" not in process.stderr.read()
-    assert process.returncode == code
-    with contextlib.suppress(psutil.NoSuchProcess):
-        for _ in range(300):
-            if worker.status() == psutil.STATUS_ZOMBIE:
-                return
-            time.sleep(0.1)
-        worker.kill()
-        pytest.fail("the worker is still there")
+    assert (process.returncode, has_ended(worker)) == (code, True)
 
 
 @pytest.mark.parametrize("room", [10**9, 1000])

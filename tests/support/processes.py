@@ -1,4 +1,9 @@
 import contextlib
+import ctypes
+import os
+import subprocess
+import sys
+import time
 
 import psutil
 
@@ -11,3 +16,27 @@ def workers(parent=None):
             if "counterpanel_models.local.worker" in child.cmdline():
                 found.append(child)
     return found
+
+
+def has_ended(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for _ in range(300):
+            if process.status() == psutil.STATUS_ZOMBIE:
+                break
+            time.sleep(0.1)
+        else:
+            process.kill()
+            return False
+    return True
+
+
+def command(*arguments, **options):
+    words = [sys.executable, "-m", "counterpanel", *map(str, arguments)]
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def obey_permissions():
+    """Before a program starts. Root would write to a read-only folder, so it gives up CAP_DAC_OVERRIDE."""
+    if os.geteuid() == 0:
+        drop_from_bounding_set, dac_override = 24, 1
+        assert ctypes.CDLL(None).prctl(drop_from_bounding_set, dac_override, 0, 0, 0) == 0

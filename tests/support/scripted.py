@@ -8,7 +8,8 @@ from itertools import product
 
 from counterpanel import home
 from counterpanel_engine import runner
-from counterpanel_engine.plan import estimated_inspection, make_plan
+from counterpanel_engine.plan import make_plan
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.port import Delta, Model, Reply
 from counterpanel_models.scheduler import Scheduler

@@ -4,7 +4,7 @@ import sys
 
 from counterpanel import comparisons
 from counterpanel.cli import dialogue
-from counterpanel.cli.output import print_document
+from counterpanel.cli.documents import print_document
 from counterpanel_engine.protocols.compare.result import TIE, CompareResult
 from counterpanel_engine.reports.blocks import section
 from counterpanel_engine.reports.compare_figures import measurements, ranking_document

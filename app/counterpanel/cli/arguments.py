@@ -22,3 +22,11 @@ def actions_of(command: Parser) -> "argparse._SubParsersAction[Parser]":
 def add_json(command: Parser) -> Parser:
     command.add_argument("--json", action="store_true", help="print JSON")
     return command
+
+
+def add_plan_flags(command: Parser) -> Parser:
+    add = command.add_argument
+    add("--dry-run", action="store_true", help="print the plan and stop")
+    add("--offline", action="store_true", help="refuse anything that needs the network")
+    add("-y", "--yes", action="store_true", help="accept the plan")
+    return add_json(command)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from counterpanel.cli.progress import ProgressBar
 from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.text import storable
+from counterpanel_engine.wording import printable
 from counterpanel_models.errors import Cancelled
 
 
@@ -15,13 +15,13 @@ def has_terminal() -> bool:
 
 
 def agrees(question: str, *, usually: bool = True) -> bool:
-    answer = _ask(f"{question} [{'Y/n' if usually else 'y/N'}]").lower()
+    answer = ask(f"{question} [{'Y/n' if usually else 'y/N'}]").lower()
     return answer in ("y", "yes") if answer else usually
 
 
 def one_of(question: str, choices: Sequence[str]) -> str | None:
     """None if the person leaves it for later."""
-    while answer := _ask(f"{question} [{'/'.join(choices)}, or Enter to decide later]").lower():
+    while answer := ask(f"{question} [{'/'.join(choices)}, or Enter to decide later]").lower():
         if chosen := next((each for each in choices if each.lower() == answer), None):
             return chosen
     return None
@@ -33,16 +33,16 @@ def edit_specialists(bar: ProgressBar, hired: list[Specialist]) -> list[Speciali
     while True:
         for number, each in specialists.items():
             print(printable(f"{number}. {each.name}: {each.focus}"), file=sys.stderr)
-        answer = _ask("Press Enter to go on, or type a number to change that specialist:")
+        answer = ask("Press Enter to go on, or type a number to change that specialist:")
         if not answer:
             return list(specialists.values())
         if answer in map(str, specialists):
             old = specialists[int(answer)]
-            name, focus = _ask("Job title (Enter keeps it):"), _ask("Focus (Enter keeps it):")
+            name, focus = ask("Job title (Enter keeps it):"), ask("Focus (Enter keeps it):")
             specialists[int(answer)] = Specialist(name=name or old.name, focus=focus or old.focus)
 
 
-def _ask(question: str) -> str:
+def ask(question: str) -> str:
     print(question, end=" ", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline()):
         raise Cancelled

@@ -16,7 +16,7 @@ def handle(arguments: argparse.Namespace) -> int:
     else:
         print_table(found.lines())
         if not any(device.is_gpu for device in found.devices):
-            print(f"\nNo GPU is in use. {found.gpu_advice}\n\n    {found.gpu_install}")
+            print(f"\nNo GPU is in use. {found.gpu_advice}\n\n    {found.gpu_install}".rstrip())
     if found.problem:
         raise CounterpanelError(found.problem)
     return exits.PASSED

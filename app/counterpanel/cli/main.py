@@ -15,8 +15,7 @@ _MODULES = dict.fromkeys(["review", "panel", "audit", "ask", "compare"], "protoc
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         code = _dispatch(build_parser().parse_args(arguments))
         sys.stdout.flush()
@@ -31,11 +30,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return exits.COULD_NOT_FINISH
     except Exception as error:
-        if sys.flags.dev_mode:
+        if os.environ.get("PYTHONDEVMODE"):
             raise
         print(f"Something unexpected went wrong ({error!r}). Set PYTHONDEVMODE=1 for details.", file=sys.stderr)
         return exits.COULD_NOT_FINISH
     return code
+
+
+def _prepare_streams() -> None:
+    if sys.platform == "win32":
+        # A pipe or a file would get the ANSI code page, which holds few of the world's letters.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:

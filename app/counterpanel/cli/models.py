@@ -8,7 +8,7 @@ from counterpanel import home, library
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
 from counterpanel.settings import Settings
-from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.wording import printable
 from counterpanel_models import memory
 from counterpanel_models.errors import InputError
 from counterpanel_models.hub import catalogue
@@ -21,7 +21,8 @@ def handle(arguments: argparse.Namespace) -> int:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    found = library.scan(Settings.load())
+    settings = Settings.load()
+    found = library.scan(settings)
     for problem in found.problems:
         print(printable(problem), file=sys.stderr)
     if arguments.json:
@@ -29,7 +30,7 @@ def _list(arguments: argparse.Namespace) -> None:
     elif found.entries:
         print_table([("NAME", "FAMILY", "FILE", "MEMORY", "FROM"), *map(_row, found.entries)])
     else:
-        kit = catalogue.fitting_kit()
+        kit = catalogue.fitting_kit(settings.memory_bytes)
         print(f"No models yet. `counterpanel models pull kit` fetches three families ({kit.gigabytes} GB).")
 
 

@@ -1,15 +1,9 @@
-"""Draws documents, tables and JSON on a terminal."""
+"""Prints tables and JSON."""
 
 import json
-import shutil
-import sys
-import textwrap
-from collections.abc import Iterable, Sequence
-from typing import TextIO
+from collections.abc import Sequence
 
-from counterpanel_engine.reports.blocks import Block, linear, printable
-
-_WIDEST = 110
+from counterpanel_engine.wording import printable
 
 
 def print_json(value: object) -> None:
@@ -20,38 +14,3 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print(printable("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip())
-
-
-def print_document(blocks: Iterable[Block], stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
-    width = min(shutil.get_terminal_size().columns, _WIDEST) if stream.isatty() else None
-    print("\n".join(_draw(block, width) for block in linear(blocks)).strip("\n"), file=stream)
-
-
-def _draw(block: Block, width: int | None) -> str:
-    content = printable(block.line)
-    indent = "  " * block.depth
-    match block.style:
-        case "passed" | "held":
-            return f"{content}\n{'=' * len(content)}"
-        case "page":
-            return f"\n\n{content}\n{'=' * len(content)}"
-        case "lead":
-            return "\n" + _wrapped(content, width, indent, indent)
-        case "heading":
-            return f"\n{content}\n{'-' * len(content)}"
-        case "subheading":
-            return f"\n{content}"
-        case "code":
-            return textwrap.indent(content, indent * 3)
-    first, rest = (f"{indent}- ", f"{indent}  ") if block.style == "item" else (indent, indent)
-    return _wrapped(content, width, first, rest)
-
-
-def _wrapped(content: str, width: int | None, first: str, rest: str) -> str:
-    if width is None:
-        return first + content
-    return "\n".join(
-        textwrap.fill(line, width, initial_indent=rest if number else first, subsequent_indent=rest)
-        for number, line in enumerate(content.split("\n"))
-    )

@@ -2,7 +2,7 @@
 
 import argparse
 
-from counterpanel.cli.arguments import Parser, actions_of, add_json
+from counterpanel.cli.arguments import Parser, actions_of, add_json, add_plan_flags
 from counterpanel.cli.runs_parser import add_runs_actions
 
 
@@ -121,7 +121,4 @@ def _run_command(command: Parser, subject: str) -> Parser:
     add("--example", action="store_true", help="use the built-in question")
     add("--seed", type=int, metavar="N", help="fixes sampling and reading order")
     add("--language", help="answer in this language, not the question's")
-    add("--dry-run", action="store_true", help="print the plan and stop")
-    add("--offline", action="store_true", help="refuse anything that needs the network")
-    add("-y", "--yes", action="store_true", help="accept the plan")
-    return add_json(command)
+    return add_plan_flags(command)

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from counterpanel.cli.columns import Columns
 from counterpanel_engine.events import Attempt, Event, Progress
-from counterpanel_engine.reports.blocks import duration, printable
+from counterpanel_engine.wording import duration, printable
 
 _LOG_EVERY_SECONDS = 20
 _REDRAW_EVERY_SECONDS = 0.2

@@ -10,8 +10,8 @@ from counterpanel.cli.requests import request_from
 from counterpanel.cli.running import run_prepared
 from counterpanel.references import STARTER
 from counterpanel_engine.protocols.audit.triage import triage
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.requests import AnswerRequest, AuditRequest, PanelRequest, Request
+from counterpanel_engine.wording import printable
 from counterpanel_models.errors import InputError
 
 

@@ -9,7 +9,7 @@ from counterpanel import providers
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
 from counterpanel.settings import Settings
-from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.wording import printable
 
 
 def handle(arguments: argparse.Namespace) -> int:

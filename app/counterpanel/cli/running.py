@@ -7,13 +7,14 @@ from functools import partial
 from counterpanel import wiring
 from counterpanel.cli import dialogue, exits
 from counterpanel.cli.after_comparing import offer_next_step
+from counterpanel.cli.documents import print_document
 from counterpanel.cli.manual import paste_reply
-from counterpanel.cli.output import print_document, print_json
+from counterpanel.cli.output import print_json
 from counterpanel.cli.progress import ProgressBar
 from counterpanel_engine.origins import Origin
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.reports.documents import plan_document, run_document
 from counterpanel_engine.runs import CompareRun
+from counterpanel_engine.wording import printable
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 from counterpanel_models.remote.manual import Desk
 
@@ -31,7 +32,7 @@ def run_prepared(prepared: wiring.Prepared, arguments: argparse.Namespace, origi
     print(file=sys.stderr)
     if not arguments.yes and not dialogue.agrees("Start?"):
         raise Cancelled
-    with ProgressBar(side_by_side=getattr(prepared.request, "mode", None) == "question") as bar:
+    with ProgressBar(side_by_side=prepared.request.comparing == "question") as bar:
         prepared = wiring.fetch_missing(prepared, bar.on_download)
         edit = None if arguments.yes else partial(dialogue.edit_specialists, bar)
         desk = Desk()

@@ -1,15 +1,13 @@
 """`runs resume` and `runs rerun`."""
 
 import argparse
-import sys
 
 from counterpanel import history, repeats
 from counterpanel.cli import dialogue
 from counterpanel.cli.running import run_prepared
 from counterpanel_engine.material.attachments import read_attachment
-from counterpanel_engine.reports.blocks import printable
-from counterpanel_engine.text import storable
-from counterpanel_models.errors import Cancelled, InputError
+from counterpanel_engine.wording import printable
+from counterpanel_models.errors import InputError
 
 
 def do_resume(arguments: argparse.Namespace) -> int:
@@ -23,7 +21,8 @@ def do_rerun(arguments: argparse.Namespace) -> int:
     attachments = [read_attachment(path) for path in arguments.attach]
     if dialogue.has_terminal() and not (arguments.yes or arguments.dry_run):
         for number, question in enumerate(repeats.open_questions(earlier), 1):
-            if number not in answers and (answer := _answer_to(f"{number}. {question}")):
+            asking = printable(f"{number}. {question}\nYour answer (Enter skips it):")
+            if number not in answers and (answer := dialogue.ask(asking)):
                 answers[number] = answer
     prepared, origin = repeats.prepare_rerun(
         earlier.id,
@@ -45,10 +44,3 @@ def _numbered(pairs: list[list[str]]) -> dict[int, str]:
     if len(answers) < len(pairs):
         raise InputError("One question is answered twice. Join the two answers.")
     return answers
-
-
-def _answer_to(question: str) -> str:
-    print(printable(question), "Your answer (Enter skips it): ", sep="\n", end="", file=sys.stderr, flush=True)
-    if not (line := sys.stdin.readline()):
-        raise Cancelled
-    return storable(line).strip()

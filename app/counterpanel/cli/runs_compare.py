@@ -4,10 +4,11 @@ import argparse
 from dataclasses import asdict
 
 from counterpanel import comparisons
-from counterpanel.cli.output import print_document, print_json
-from counterpanel_engine.reports.blocks import printable
+from counterpanel.cli.documents import print_document
+from counterpanel.cli.output import print_json
 from counterpanel_engine.reports.compare_figures import ranking_document
 from counterpanel_engine.reports.documents import run_document
+from counterpanel_engine.wording import printable
 
 
 def do_vote(arguments: argparse.Namespace) -> None:

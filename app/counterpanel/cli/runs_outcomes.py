@@ -5,7 +5,8 @@ import re
 from datetime import date, timedelta
 
 from counterpanel import history, outcomes
-from counterpanel.cli.output import print_document, print_json, print_table
+from counterpanel.cli.documents import print_document
+from counterpanel.cli.output import print_json, print_table
 from counterpanel.cli.runs import row_of
 from counterpanel_engine.outcomes import Outcome
 from counterpanel_engine.reports import follow_through

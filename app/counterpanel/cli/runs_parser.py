@@ -1,6 +1,6 @@
 """The actions of `runs`, and their flags."""
 
-from counterpanel.cli.arguments import Parser, actions_of, add_json
+from counterpanel.cli.arguments import Parser, actions_of, add_json, add_plan_flags
 
 _ID = "a run's id, or its first characters"
 _DAY = "YYYY-MM-DD, or a span from today such as 10d or 6w"
@@ -64,7 +64,4 @@ def add_runs_actions(command: Parser) -> None:
 def _add_run_flags(action: Parser) -> Parser:
     add = action.add_argument
     add("-m", "--model", action="append", default=[], metavar="REF", help="instead of the run's own models; repeatable")
-    add("--dry-run", action="store_true", help="print the plan and stop")
-    add("--offline", action="store_true", help="refuse anything that needs the network")
-    add("-y", "--yes", action="store_true", help="accept the plan")
-    return add_json(action)
+    return add_plan_flags(action)

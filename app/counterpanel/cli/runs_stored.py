@@ -6,10 +6,11 @@ import sys
 
 from counterpanel import history
 from counterpanel.cli import dialogue
-from counterpanel.cli.output import print_document, print_json
-from counterpanel_engine.reports.blocks import counted, printable
+from counterpanel.cli.documents import print_document
+from counterpanel.cli.output import print_json
 from counterpanel_engine.reports.documents import attempts_document, run_document
 from counterpanel_engine.runs import SeenFile
+from counterpanel_engine.wording import counted, printable
 from counterpanel_models.errors import Cancelled, InputError
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from counterpanel_engine.reports.blocks import Block, linear, printable
+from counterpanel_engine.reports.blocks import HEADING_LEVELS, Block, linear
+from counterpanel_engine.wording import printable
 
-_LEVELS = {"passed": 1, "held": 1, "page": 1, "heading": 2, "subheading": 3}
 # With the dollars of maths, the bars of tables and the tildes of strike-through, which many viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]")
 _BLOCK_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?!\S))")
@@ -33,7 +33,7 @@ def _other(block: Block) -> str:
     if block.style == "code":
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
         return f"{fence}\n{content}\n{fence}"
-    if level := _LEVELS.get(block.style):
+    if level := HEADING_LEVELS.get(block.style):
         rule = "---\n\n" if block.style == "page" else ""
         return f"{rule}{'#' * level} {_escaped(' '.join(content.split()))}"
     return _paragraph(block)

@@ -10,6 +10,7 @@ from typing import TypeVar
 from PySide6.QtCore import QCoreApplication, QEventLoop
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
+from counterpanel_models import children
 from counterpanel_models.errors import CounterpanelError
 
 T = TypeVar("T")
@@ -43,12 +44,12 @@ def _with_fonts(draw: Callable[[T], bytes], subject: T) -> bytes:
 
 def _in_a_child(draw: Callable[[T], bytes], subject: T) -> bytes:
     """Qt takes the first thread that makes an application for the main one, for good."""
-    command = [sys.executable, "-P", "-m", __name__]
-    child = subprocess.run(command, input=pickle.dumps((draw, subject)), capture_output=True, check=False)
+    command, work = children.own_module(__name__), pickle.dumps((draw, subject))
+    child = subprocess.run(command, input=work, capture_output=True, check=False, **children.APART)
     if child.returncode:
         cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit code {child.returncode}"
         raise CounterpanelError(f"The report could not be typeset ({cause}). Export it to .html instead.")
-    return child.stdout
+    return bytes(child.stdout)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from counterpanel_engine.protocols.compare.result import CompareResult, Contestant
-from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.wording import printable
 
 _COLUMNS = (
     *("question", "topic", "expected", "model", "family", "answer", "mark", "text"),

@@ -23,12 +23,12 @@ from PySide6.QtGui import (
 from counterpanel.export.qt_document import ReportDocument, picture_name
 from counterpanel.export.qt_pictures import installed
 from counterpanel_engine.reports import look
-from counterpanel_engine.reports.blocks import Block, Picture, Table, printable
+from counterpanel_engine.reports.blocks import HEADING_LEVELS, Block, Picture, Table
 from counterpanel_engine.reports.look import DARK, LIGHT, Theme
 from counterpanel_engine.reports.pictures import painted
 from counterpanel_engine.reports.sources import anchor_of
+from counterpanel_engine.wording import printable
 
-_HEADING_LEVELS = {"passed": 1, "held": 1, "page": 1, "heading": 2, "subheading": 3}
 _GAP_FOR_A_PAGE = 30
 _SOLID = QTextFrameFormat.BorderStyle.BorderStyle_Solid
 
@@ -113,7 +113,7 @@ class _Typesetter:
         paragraph.setTopMargin(self._above(block, above))
         # Fixed, since the fonts that stand in for other scripts have taller lines.
         paragraph.setLineHeight(kind.leading * scale, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
-        paragraph.setHeadingLevel(_HEADING_LEVELS.get(block.style, 0))
+        paragraph.setHeadingLevel(HEADING_LEVELS.get(block.style, 0))
         if block.style == "page" and self._for_print:
             paragraph.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
         if hang:

@@ -12,9 +12,10 @@ from docx.text.paragraph import Paragraph
 
 from counterpanel.export.word_styles import STYLES, blank_document, colour, element
 from counterpanel_engine.reports import look
-from counterpanel_engine.reports.blocks import Block, Picture, Table, printable
+from counterpanel_engine.reports.blocks import Block, Picture, Table
 from counterpanel_engine.reports.look import LIGHT
 from counterpanel_engine.reports.pictures import painted
+from counterpanel_engine.wording import printable
 from counterpanel_models.errors import CounterpanelError
 
 _TWIPS = 20

@@ -11,9 +11,9 @@ from counterpanel import history
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import column, label, named
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.store.listing import RunSummary
 from counterpanel_engine.store.search import Hit
+from counterpanel_engine.wording import printable
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

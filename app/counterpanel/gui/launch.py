@@ -72,5 +72,9 @@ def _needs_x11() -> bool:
 
 def missing_library(error: Exception) -> str:
     manager = next(filter(shutil.which, _INSTALL_COMMANDS), "apt-get")
-    remedy = f"Install it with:\n  {_INSTALL_COMMANDS[manager]}" if sys.platform == "linux" else "Reinstall PySide6."
+    remedy = (
+        f"Install it with:\n  {_INSTALL_COMMANDS[manager]}"
+        if sys.platform == "linux"
+        else "Install Counterpanel again."
+    )
     return f"The window needs a system library that is missing ({error}). {remedy}"

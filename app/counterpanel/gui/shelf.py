@@ -12,7 +12,7 @@ from counterpanel import home, library
 from counterpanel.gui.kit.task import Task
 from counterpanel.references import default_models, resolve_models
 from counterpanel.settings import Settings
-from counterpanel_engine.reports.blocks import duration
+from counterpanel_engine.wording import duration
 from counterpanel_models import machine, memory
 from counterpanel_models.errors import Cancelled, InputError
 from counterpanel_models.hub import catalogue

@@ -51,9 +51,5 @@ class WindowState(BaseModel):
 
     def save(self) -> None:
         """A folder that cannot be written to is reported when a run is stored, not while the user types."""
-        path = home.window_state_path()
         with _WRITING, suppress(OSError, ValueError):
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            (new := path.with_suffix(".new")).touch(mode=0o600)
-            new.write_text(self.model_dump_json(), encoding="utf-8")
-            new.replace(path)
+            home.write_private(home.window_state_path(), self.model_dump_json())

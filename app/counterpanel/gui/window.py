@@ -22,9 +22,9 @@ from counterpanel.gui.result.page import RunPage
 from counterpanel.gui.shelf import Shelf
 from counterpanel.gui.sidebar import Sidebar
 from counterpanel.gui.state import WindowState
-from counterpanel_engine.reports.blocks import counted
 from counterpanel_engine.reports.documents import title_of
 from counterpanel_engine.runs import Run
+from counterpanel_engine.wording import counted
 
 _SMALLEST = (940, 560)
 _SAVE_AFTER_MS = 500

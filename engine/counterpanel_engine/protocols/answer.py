@@ -10,7 +10,7 @@ from counterpanel_engine.forms.contract import Contract, Form
 from counterpanel_engine.forms.leaves import Block
 from counterpanel_engine.hearing import Ask, Hearing
 from counterpanel_engine.protocols.base import Ending, Round
-from counterpanel_engine.seating import Seat, Usher
+from counterpanel_engine.seating import ANSWERER, Seat, Usher
 from counterpanel_models.port import Model
 
 ANSWER = "Answer"
@@ -26,7 +26,7 @@ class AnswerResult(BaseModel):
 
 
 def _seat(models: Sequence[Model]) -> Seat:
-    return Usher(models).seat("drafter", "Answerer")
+    return Usher(models).seat("drafter", ANSWERER)
 
 
 def rounds(models: Sequence[Model]) -> list[Round]:

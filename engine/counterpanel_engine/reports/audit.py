@@ -12,23 +12,14 @@ from counterpanel_engine.protocols.audit.result import (
     Solution,
     TracedCase,
 )
-from counterpanel_engine.reports.blocks import (
-    Block,
-    Blocks,
-    Source,
-    cell,
-    counted,
-    grid,
-    items,
-    said_by,
-    section,
-    spaced,
-)
+from counterpanel_engine.reports.blocks import Block, Blocks, Source, cell, grid, items, said_by, section
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.runs import FilledSeat
+from counterpanel_engine.seating import ASSESSOR, RESOLVER, failure_list_label
+from counterpanel_engine.wording import counted, spaced
 from counterpanel_resources import load
 
-_DRAFTER, _RESOLVER, _ASSESSOR = Source("Drafter"), Source("Re-solver"), Source("Assessor")
+_DRAFTER, _RESOLVER, _ASSESSOR = Source("Drafter"), Source(RESOLVER), Source(ASSESSOR)
 _WEAKER = {
     "supported": "That is weaker than confirmed.",
     "revised": "Two checks can share a mistake, so read their working before you adopt this answer.",
@@ -184,7 +175,7 @@ def _provenance(each: Provenance) -> Block:
 
 def _lister(mode: FailureMode) -> Source | None:
     lenses = list(load("probes")["design"])
-    return Source(f"Failure list {lenses.index(mode.lens) + 1}") if mode.lens in lenses else None
+    return Source(failure_list_label(lenses.index(mode.lens) + 1)) if mode.lens in lenses else None
 
 
 def _failure_in_brief(mode: FailureMode) -> Block:

@@ -1,6 +1,5 @@
 """The pieces that a report is made of. All text in them is plain text."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol
@@ -14,14 +13,9 @@ if TYPE_CHECKING:
 Style = Literal["passed", "held", "page", "heading", "subheading", "lead", "text", "item", "note", "code"]
 """`passed` and `held` are titles, `page` is a heading that starts a new page, and `note` is small print."""
 HEADINGS = ("page", "heading", "subheading")
-# Escape codes would drive a terminal, and direction overrides would reorder what is read. XML cannot hold
-# surrogates or non-characters, and Qt takes some of those, and U+FFFC, for a table or a picture.
-_CONTROLS = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufffc\ufffe\uffff]"
-)
+HEADING_LEVELS = {"passed": 1, "held": 1, "page": 1, "heading": 2, "subheading": 3}
 # The room, in ems, that a paragraph leaves empty in its last line.
 _SLACK = 12
-_LINE_ENDS = re.compile("\r\n|[\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -69,10 +63,6 @@ class Block:
 
 
 Blocks = Iterator[Block]
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", _LINE_ENDS.sub("\n", text))
 
 
 def items(label: str, texts: Iterable[str], depth: int = 0) -> Blocks:
@@ -129,15 +119,3 @@ def linear(blocks: Iterable[Block]) -> Blocks:
 
 def tally_line(counts: Sequence["Count"]) -> str:
     return "; ".join(f"{len(count.holders)} for “{count.position}” ({', '.join(count.holders)})" for count in counts)
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    return f"{max(1, round(seconds))} s" if seconds < 90 else f"{round(seconds / 60)} min"

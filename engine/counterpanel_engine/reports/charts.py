@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas
 from counterpanel_engine.reports.look import width_of
+from counterpanel_engine.wording import printable
 
 _LABEL_WIDTH, _VALUE_WIDTH, _ROW, _BAR = 180, 104, 16, 9
 _CELL_WIDTH, _CELL_HEIGHT, _CELL_GAP = 76, 26, 2

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
-from counterpanel_engine.reports.blocks import Block, Blocks, cell, counted, duration, grid, items, section, spaced
+from counterpanel_engine.reports.blocks import Block, Blocks, cell, grid, items, section
 from counterpanel_engine.runs import FilledSeat, Run, UsedModel
+from counterpanel_engine.wording import counted, duration, spaced
 
 _NUMBERED_SEATS = re.compile(r"(Specialist|Reviewer|Panelist) \w(, \1 \w)+")
 _INDEPENDENCE = {

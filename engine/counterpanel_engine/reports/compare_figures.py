@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from counterpanel_engine.protocols.compare.ranking import Standing
 from counterpanel_engine.protocols.compare.result import CompareResult, Contestant
 from counterpanel_engine.rates import Rate
-from counterpanel_engine.reports.blocks import Block, Blocks, cell, counted, drawn, grid
+from counterpanel_engine.reports.blocks import Block, Blocks, cell, drawn, grid
 from counterpanel_engine.reports.charts import Bar, Bars, HeatMap, Square
+from counterpanel_engine.wording import counted
 
 _UNKNOWN = "–"
 

@@ -7,11 +7,13 @@ from counterpanel_engine.events import Attempt
 from counterpanel_engine.plan import Plan
 from counterpanel_engine.reports import circumstances, compare, follow_through
 from counterpanel_engine.reports.audit import AuditLayout
-from counterpanel_engine.reports.blocks import Block, Blocks, Source, columns, counted, duration, items, section
+from counterpanel_engine.reports.blocks import Block, Blocks, Source, columns, items, section
 from counterpanel_engine.reports.page_one import MARK, Part, fitted, part
 from counterpanel_engine.reports.panel import PanelLayout
 from counterpanel_engine.reports.review import ReviewLayout
 from counterpanel_engine.runs import AnswerRun, AuditRun, CompareRun, PanelRun, ReviewRun, Run
+from counterpanel_engine.seating import ANSWERER
+from counterpanel_engine.wording import counted, duration
 
 _TITLES = {
     "review": "Decision review",
@@ -104,7 +106,7 @@ def _page_one(run: Run, layout: _Layout | None) -> Iterator[Part]:
     if layout:
         yield from layout.summary()
     if isinstance(run, AnswerRun) and run.result:
-        yield part(section("Answer", [Block("text", run.result.answer, source=Source("Answerer"))]), 4)
+        yield part(section("Answer", [Block("text", run.result.answer, source=Source(ANSWERER))]), 4)
     yield _follow_through(run)
     yield part(section("Warnings", items("", (warning.text for warning in run.warnings))), 1.5)
     who = [*circumstances.who_sat(run), *(layout.seats() if layout else ())]

@@ -14,11 +14,12 @@ from counterpanel_engine.reports.blocks import (
     items,
     said_by,
     section,
-    spaced,
     tally_line,
 )
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.reports.pictures import Move, Moves
+from counterpanel_engine.seating import panelist_label
+from counterpanel_engine.wording import spaced
 
 _FACILITATOR = Source("Facilitator")
 _CHANGES = {
@@ -192,7 +193,7 @@ class PanelLayout:
 
 
 def _panelist(letter: str, round_name: str) -> Source:
-    return Source(f"Panelist {letter}", round_name)
+    return Source(panelist_label(letter), round_name)
 
 
 def _condition(condition: Condition, depth: int) -> Blocks:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from counterpanel_engine.reports.blocks import Picture, printable
+from counterpanel_engine.reports.blocks import Picture
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas, Point
 from counterpanel_engine.reports.look import LIGHT, Theme, wrapped
+from counterpanel_engine.wording import printable
 
 _PADDING, _GAP, _DROP = 6, 12, 24
 _CONDITION_INDENT = 52

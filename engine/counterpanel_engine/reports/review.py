@@ -16,12 +16,13 @@ from counterpanel_engine.reports.blocks import (
     grid,
     items,
     section,
-    spaced,
     tally_line,
 )
 from counterpanel_engine.reports.figure_marks import with_marks
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.reports.pictures import Step, Tree
+from counterpanel_engine.seating import specialist_label
+from counterpanel_engine.wording import spaced
 
 _JUDGE = Source("Judge")
 _BRANCHES = {"start": "First", "met": "If that succeeds", "missed": "If that fails"}
@@ -222,4 +223,4 @@ class ReviewLayout:
 
 
 def _specialist(report: Report) -> Source:
-    return Source(f"Specialist {report.letter}")
+    return Source(specialist_label(report.letter))

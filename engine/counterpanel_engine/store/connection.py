@@ -1,8 +1,9 @@
 """Opens the store's file. A connection belongs to the thread that opened it."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from counterpanel_models.errors import CounterpanelError
@@ -10,6 +11,7 @@ from counterpanel_models.errors import CounterpanelError
 FORMAT = 3
 # Long enough for a run to outwait a deletion, which rewrites the whole file.
 _BUSY_SECONDS = 120
+_ANOTHER_FOLDER = "set COUNTERPANEL_HOME to a folder that you can write to"
 
 
 @contextmanager
@@ -19,19 +21,29 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         if not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
-        raise CounterpanelError(
-            f"The store {path} cannot be made: {error.strerror}. Set COUNTERPANEL_HOME to a folder you can write to."
-        ) from None
+        remedy = f"Check the disk, or {_ANOTHER_FOLDER}."
+        raise CounterpanelError(f"The store {path} cannot be made: {error.strerror}. {remedy}") from None
     try:
-        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
+        with closing(_open(path)) as db:
             db.execute("PRAGMA secure_delete = ON")
             _bring_up_to_date(db, path)
             db.execute("PRAGMA foreign_keys = ON")
+            _keep_private(path)
             yield db
     except sqlite3.Error as error:
-        raise CounterpanelError(
-            f"The store {path} cannot be used: {error}. Check the disk, or set COUNTERPANEL_HOME to another folder."
-        ) from None
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise damaged(path, str(error)) from None
+        if str(error).startswith("Could not decode"):
+            # The error itself would quote the user's text.
+            raise damaged(path, "it holds text that is not UTF-8") from None
+        remedy = f"Check the disk, or {_ANOTHER_FOLDER}."
+        raise CounterpanelError(f"The store {path} cannot be used: {error}. {remedy}") from None
+
+
+def damaged(path: Path, cause: str) -> CounterpanelError:
+    return CounterpanelError(
+        f"The store {path} is damaged ({cause}), and is left as it is. Put a copy back, or move it away to start anew."
+    )
 
 
 @contextmanager
@@ -42,6 +54,21 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def _open(path: Path) -> sqlite3.Connection:
+    # Even to read, SQLite makes files beside the store. Where it cannot, and no log waits, the file is all there is.
+    is_frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    target = f"{path.absolute().as_uri()}?mode=ro&immutable=1" if is_frozen else path
+    return sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None, uri=is_frozen)
+
+
+def _keep_private(path: Path) -> None:
+    """A store that was copied here may have lost its permissions."""
+    for each in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with suppress(OSError):
+            if (mode := each.stat().st_mode) & 0o077:
+                each.chmod(mode & 0o700)
+
+
 def _bring_up_to_date(db: sqlite3.Connection, path: Path) -> None:
     (found,) = db.execute("PRAGMA user_version").fetchone()
     if found > FORMAT:
@@ -50,4 +77,9 @@ def _bring_up_to_date(db: sqlite3.Connection, path: Path) -> None:
         # sqlite-utils takes longer to import than a listing takes to print.
         from counterpanel_engine.store.upgrade import upgrade
 
-        upgrade(db, path, FORMAT)
+        try:
+            upgrade(db, path, FORMAT)
+        except OSError as error:
+            raise CounterpanelError(
+                f"The store {path} cannot be brought up to date: {error.strerror}. Copy it, and {_ANOTHER_FOLDER}."
+            ) from None

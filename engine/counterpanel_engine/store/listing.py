@@ -44,5 +44,5 @@ def find(db: sqlite3.Connection, id_or_prefix: str) -> RunSummary:
 def summary_of(
     run_id: str, kind: str, status: str, verdict: str | None, title: str, created_at: str, process: str
 ) -> RunSummary:
-    died = status == "running" and not owner.is_alive(process)
+    died = status == "running" and owner.has_left(run_id, process)
     return RunSummary(run_id, kind, "interrupted" if died else status, verdict, title, created_at)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from counterpanel_engine import changes, text
 from counterpanel_engine.events import Attempt, Stored, Warned
@@ -23,11 +23,11 @@ from counterpanel_engine.requests import (
     Request,
     ReviewRequest,
 )
-from counterpanel_engine.runs import Run, SeenFile, UsedModel
-from counterpanel_engine.store import listing, outcomes, owner, search, votes
+from counterpanel_engine.runs import Run, UsedModel
+from counterpanel_engine.store import listing, outcomes, owner, records, search, votes
 from counterpanel_engine.store.connection import connect, writing
-from counterpanel_engine.store.listing import RunSummary as RunSummary
-from counterpanel_models.errors import InputError
+from counterpanel_engine.store.listing import RunSummary
+from counterpanel_models.errors import CounterpanelError, InputError
 
 _RUN: TypeAdapter[Run] = TypeAdapter(Run)
 _EVENT: TypeAdapter[Stored] = TypeAdapter(Stored)
@@ -38,18 +38,6 @@ _REQUESTS: dict[str, type[Request]] = {
     "answer": AnswerRequest,
     "compare": CompareRequest,
 }
-_SHOWN_ELSEWHERE = {
-    "kind",
-    "question",
-    "seed",
-    "attachments",
-    "draft",
-    "tests",
-    "messages",
-    "questions",
-    "memory_bytes",
-    "deal",
-}
 _TITLE_CHARS = 120
 
 
@@ -57,6 +45,15 @@ _TITLE_CHARS = 120
 def open_store(path: Path) -> Iterator["Store"]:
     with connect(path) as db:
         yield Store(db)
+
+
+@contextmanager
+def _undamaged(run_id: str) -> Iterator[None]:
+    """SQLite has no checksums, so damage inside a value shows only when that is parsed."""
+    try:
+        yield
+    except ValidationError:
+        raise CounterpanelError(f"Run {run_id} is damaged in the store. The other runs are not affected.") from None
 
 
 class Store:
@@ -67,7 +64,9 @@ class Store:
         """`models` are in the order in which they fill seats."""
         run_id, now = secrets.token_hex(5), datetime.now(UTC).isoformat(timespec="seconds")
         link = rerun and changes.link(rerun, request.seed, models)
-        run = _RUN.validate_python({"id": run_id, "created_at": now, "rerun": link, **_opening(request, plan, models)})
+        run = _RUN.validate_python(
+            {"id": run_id, "created_at": now, "rerun": link, **records.opening(request, plan, models)}
+        )
         # Kept with the new run, because the earlier one may be deleted before this one ends.
         earlier = rerun and json.dumps(changes.findings(rerun.earlier))
         title, frozen = text.one_line(request.question)[:_TITLE_CHARS], request.model_dump_json()
@@ -89,34 +88,41 @@ class Store:
         with writing(self.db):
             stopped = self.resumable(id_or_prefix)
             kept = {key: getattr(stopped, key) for key in ("id", "created_at", "seconds", "rerun")}
-            run = _RUN.validate_python(kept | _opening(request, plan, [*stopped.models, *models]))
+            run = _RUN.validate_python(kept | records.opening(request, plan, [*stopped.models, *models]))
             self.db.execute("UPDATE runs SET owner = ? WHERE id = ?", [owner.this_process(), run.id])
             self.db.execute("UPDATE records SET refs = ? WHERE run_id = ?", [_references(models), run.id])
             if run.attachments != stopped.attachments:
                 self.db.execute("UPDATE requests SET request = ? WHERE run_id = ?", [request.model_dump_json(), run.id])
             self._save(run)
+        owner.abandoned.discard(run.id)
         return run
 
     def resumable(self, id_or_prefix: str) -> Run:
         run = self.run(id_or_prefix)
         if run.status == "running":
             raise InputError(f"Run {run.id} is going on. Wait for it to end.")
-        if run.status == "completed":
+        if not run.is_resumable:
             raise InputError(f"Run {run.id} is complete. To run it again, use `counterpanel runs rerun {run.id}`.")
         return run
 
     def append(self, run_id: str, event: Stored) -> None:
-        self.db.execute(
-            "INSERT INTO events (run_id, type, data) VALUES (?, ?, ?)", [run_id, event.type, event.model_dump_json()]
-        )
+        row = [run_id, event.type, event.model_dump_json()]
+        try:
+            self.db.execute("INSERT INTO events (run_id, type, data) VALUES (?, ?, ?)", row)
+        except sqlite3.Error as error:
+            raise _unsaved(run_id, error) from None
 
     def finish(self, run_id: str, standing: Sequence[Stored] | None = None, **ending: Any) -> Run:
         """`standing` is the events that the ending rests on, if a resumed run has left some others behind."""
-        with writing(self.db):
-            run = self._assemble(run_id, ending, standing)
-            if run.rerun and (earlier := self._stored("earlier", run_id)):
-                run.rerun.changed, run.rerun.unchanged = changes.compare(json.loads(earlier), changes.findings(run))
-            self._save(run)
+        try:
+            with writing(self.db):
+                run = self._assemble(run_id, ending, standing)
+                if run.rerun and (earlier := self._stored("earlier", run_id)):
+                    run.rerun.changed, run.rerun.unchanged = changes.compare(json.loads(earlier), changes.findings(run))
+                self._save(run)
+        except sqlite3.Error as error:
+            owner.abandoned.add(run_id)
+            raise _unsaved(run_id, error) from None
         return self._as_shown(run)
 
     def summaries(self) -> list[RunSummary]:
@@ -137,12 +143,14 @@ class Store:
         found = listing.find(self.db, id_or_prefix)
         if found.status in ("running", "interrupted"):
             return self._assemble(found.id, {"status": found.status})
-        return _RUN.validate_json(self._stored("record", found.id))
+        with _undamaged(found.id):
+            return _RUN.validate_json(self._stored("record", found.id))
 
     def request(self, run_id: str) -> Request:
         """With the whole text of its attachments."""
         kind = _REQUESTS[listing.find(self.db, run_id).kind]
-        return kind.model_validate_json(self._stored("request", run_id, table="requests"))
+        with _undamaged(run_id):
+            return kind.model_validate_json(self._stored("request", run_id, table="requests"))
 
     def references(self, run_id: str) -> list[str]:
         """The run's models, in the order in which they fill seats. Format 1 kept only their names, in the plan."""
@@ -157,7 +165,8 @@ class Store:
 
     def events(self, run_id: str) -> list[Stored]:
         rows = self.db.execute("SELECT data FROM events WHERE run_id = ? ORDER BY number", [run_id]).fetchall()
-        return [_EVENT.validate_json(data) for (data,) in rows]
+        with _undamaged(run_id):
+            return [_EVENT.validate_json(data) for (data,) in rows]
 
     def _stored(self, column: str, run_id: str, table: str = "records") -> Any:
         rows = self.db.execute(f"SELECT {column} FROM {table} WHERE run_id = ?", [run_id]).fetchall()
@@ -181,39 +190,18 @@ class Store:
             {
                 **json.loads(self._stored("record", run_id)),
                 "calls": sum(isinstance(event, Attempt) for event in events),
-                "seats": _filled_seats([event for event in standing if isinstance(event, Attempt)], planned),
+                "seats": records.filled_seats([event for event in standing if isinstance(event, Attempt)], planned),
                 "warnings": [event.model_dump() for event in standing if isinstance(event, Warned)],
                 **ending,
             }
         )
 
 
-def _opening(request: Request, plan: Plan, models: Sequence[UsedModel]) -> dict[str, Any]:
-    """What is known of a run before its first call."""
-    files = [SeenFile(name=file.name, shown=file.shown, note=file.note) for file in request.attachments]
-    if not plan.rounds:
-        # Nothing has cut these down to a prompt's size.
-        files = [SeenFile(name=file.name, shown="", note="No model was called, so none saw it.") for file in files]
-    return {
-        "kind": request.kind,
-        "status": "running",
-        "question": request.question,
-        "seed": request.seed,
-        "models": list({(model.ref, model.sha256): model for model in models}.values()),
-        "attachments": files,
-        "settings": request.model_dump(mode="json", exclude=_SHOWN_ELSEWHERE),
-    }
-
-
-def _filled_seats(attempts: Sequence[Attempt], planned: list[str]) -> list[dict[str, str | None]]:
-    rounds = list(dict.fromkeys(attempt.round for attempt in attempts))
-    # In the plan's order, not the order in which replies happened to arrive.
-    used = sorted(
-        (a for a in attempts if a.problem is None),
-        key=lambda a: (rounds.index(a.round), [*planned, a.seat].index(a.seat)),
+def _unsaved(run_id: str, error: sqlite3.Error) -> CounterpanelError:
+    return CounterpanelError(
+        f"The run cannot be stored any further ({error}), but its replies so far are kept. "
+        f"Check the disk's free space, then go on with `counterpanel runs resume {run_id}`."
     )
-    seats = {(a.seat, a.model): {"role": a.role, "label": a.seat, "model": a.model, "family": a.family} for a in used}
-    return list(seats.values())
 
 
 def _references(models: Sequence[UsedModel]) -> str:

@@ -3,53 +3,17 @@
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from counterpanel_models import machine, memory
-from counterpanel_models.errors import CounterpanelError, InputError
 from counterpanel_models.local import gpu
 from counterpanel_models.local.process import Launch, WorkerDied, WorkerProcess
 from counterpanel_models.local.spills import Spills
-from counterpanel_models.port import Call, Delta, Emit, Model, Reply
+from counterpanel_models.port import BYTES_A_TOKEN, Call, Delta, Emit, Model, Reply
 
-_BYTES_A_TOKEN = 3
 _WORTH_SPILLING_CHARS = 400
 """A shorter brief is read again about as fast as it is saved."""
-
-
-@dataclass(frozen=True)
-class Inspection:
-    prompt_tokens: int
-    has_template: bool
-    thinks: bool
-
-
-def inspect_model(model: Model, system: str, prompt: str) -> Inspection:
-    """Counts a prompt with the model's own template and vocabulary. No weights are loaded."""
-    answer = _ask_once(Launch(model.ref), {"type": "inspect", "system": system, "prompt": prompt})
-    if answer.pop("type") == "failed":
-        raise InputError(f"{model.name} cannot be used: {answer['error']}. Download it again or pick another.")
-    return Inspection(**answer)
-
-
-def list_devices() -> list[gpu.Device]:
-    answer = _ask_once(Launch(gpu_layers=None), {"type": "devices"})
-    if answer["type"] == "failed":
-        raise CounterpanelError(f"llama.cpp cannot start: {answer['error']}. Install it again.")
-    return [gpu.Device(**device) for device in answer["devices"]]
-
-
-def _ask_once(launch: Launch, request: dict[str, Any]) -> dict[str, Any]:
-    worker = WorkerProcess(launch)
-    try:
-        (answer,) = worker.request(request)
-    except WorkerDied as death:
-        answer = {"type": "failed", "error": str(death)}
-    finally:
-        worker.stop()
-    return answer
 
 
 class LocalBackend:
@@ -120,6 +84,8 @@ class LocalBackend:
             self._unload(model)
             self._run_batch(model, {index: calls[index] for index in written}, emit)
             return
+        if written and not Path(model.ref).exists():
+            failure = Reply("", "error", f"its file {model.ref} is gone")
         if failure.finish == "crash":
             self._just_crashed.add(model)
         for index, text in written.items():
@@ -182,5 +148,5 @@ class LocalBackend:
 def _context_for(calls: Sequence[Call]) -> int:
     """Roughly the cache that a batch takes, with what its prompts share held once."""
     shared = len((calls[0].system + calls[0].prompt[: calls[0].shared_chars]).encode())
-    own = [len(call.prompt[call.shared_chars :].encode()) // _BYTES_A_TOKEN + call.max_tokens for call in calls]
-    return shared // _BYTES_A_TOKEN + sum(sorted(own)[-memory.SEATS_AT_ONCE :])
+    own = [len(call.prompt[call.shared_chars :].encode()) // BYTES_A_TOKEN + call.max_tokens for call in calls]
+    return shared // BYTES_A_TOKEN + sum(sorted(own)[-memory.SEATS_AT_ONCE :])

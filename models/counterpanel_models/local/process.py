@@ -6,16 +6,17 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import IO, Any, cast
 
+from counterpanel_models import children
 from counterpanel_models.local import gpu
 
 _PIECE_BYTES = 2**20
+_KILLED = -9
 # By default a thread of llama.cpp spins for many milliseconds while it waits for one that another program displaced.
 _SHORT_WAITS = {"GOMP_SPINCOUNT": "5000"}
 
@@ -41,14 +42,12 @@ class WorkerProcess:
         self.launch = launch
         self.native_seconds = 0.0
         self._process = subprocess.Popen(
-            # -P keeps the user's folder off the import path.
-            [sys.executable, "-P", "-m", "counterpanel_models.local.worker", json.dumps(asdict(launch))],
+            [*children.own_module("counterpanel_models.local.worker"), json.dumps(asdict(launch))],
             env={**_SHORT_WAITS, **os.environ, **(gpu.HIDDEN if launch.gpu_layers == 0 else {})},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            # Ctrl-C goes to the parent alone, which then stops the worker.
-            start_new_session=True,
+            **children.APART,
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._messages = cast(IO[bytes], self._process.stdout)
@@ -114,5 +113,7 @@ class WorkerProcess:
     def _cause_of_death(self) -> str:
         code = self._process.returncode
         how = f"exited with code {code}" if code >= 0 else f"was stopped by a signal ({signal.strsignal(-code)})"
+        if code == _KILLED:
+            how += ", as happens when memory runs out"
         said = b"".join(self._last_words).decode(errors="replace").strip()[:200]
         return f"the model's process {how}" + (f": {said}" if said else "")

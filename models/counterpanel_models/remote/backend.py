@@ -122,10 +122,7 @@ class RemoteBackend:
 
 
 def list_models(provider: Provider) -> list[str]:
-    """Sends nothing but the key. Empty for a command, and for a server that keeps no list."""
-    if provider.command:
-        provider.model("")
-        return []
+    """Sends nothing but the key. Empty for a server that keeps no list."""
     try:
         names = (anthropic_messages if provider.traits.api == "anthropic" else openai_compatible).list_models(provider)
     except (Failed, TimeoutError) as error:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
+from counterpanel_models import children
 from counterpanel_models.errors import InputError
 from counterpanel_models.remote.exchange import Exchange, Failed
 from counterpanel_models.remote.provider import Kind
@@ -19,6 +23,7 @@ from counterpanel_models.remote.provider import Kind
 _LONGEST_REPLY = 2**20
 _POLL_SECONDS = 0.05
 _PLACEHOLDER = re.compile(r"\{(model|schema|output)\}")
+_MEANT_FOR_A_SHELL = re.compile(r'[&|<>^%!()"\r\n]')
 _COLOURS = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
@@ -39,7 +44,7 @@ def ask(exchange: Exchange, withheld: Collection[str]) -> None:
     """`withheld` names the variables that hold other providers' keys."""
     with TemporaryDirectory(prefix="counterpanel-", ignore_cleanup_errors=True) as scratch:
         files = {name: Path(scratch, name) for name in ("prompt", "schema", "output", "said", "complained", "empty")}
-        files["prompt"].write_text(f"{exchange.call.system}\n\n{exchange.call.prompt}\n", encoding="utf-8")
+        files["prompt"].write_text(f"{exchange.call.system}\n\n{exchange.call.prompt}\n", "utf-8", newline="\n")
         files["schema"].write_text(json.dumps(exchange.call.schema), encoding="utf-8")
         files["empty"].mkdir()
         values = {"model": exchange.model, "schema": str(files["schema"]), "output": str(files["output"])}
@@ -48,7 +53,7 @@ def ask(exchange: Exchange, withheld: Collection[str]) -> None:
             for word in exchange.provider.command
             if exchange.model or "{model}" not in word
         ]
-        environment = {name: value for name, value in os.environ.items() if name not in withheld}
+        environment = {name: value for name, value in children.foreign_environment().items() if name not in withheld}
         if code := _run(words, files, environment, exchange):
             last_words = _read(files["complained"]).strip().splitlines()[-1:]
             raise Failed(": ".join([f"it exited with code {code}", *last_words]))
@@ -64,13 +69,13 @@ def _run(words: list[str], files: dict[str, Path], environment: dict[str, str], 
     ):
         try:
             process = subprocess.Popen(
-                words,
+                _startable(words, exchange.model),
                 stdin=prompt,
                 stdout=said,
                 stderr=errors,
                 cwd=files["empty"],
                 env=environment,
-                start_new_session=True,
+                **children.APART,
             )
         except OSError as error:
             raise Failed(f"it could not be started ({error.strerror})") from None
@@ -86,10 +91,23 @@ def _run(words: list[str], files: dict[str, Path], environment: dict[str, str], 
     return process.returncode
 
 
+def _startable(words: list[str], model: str) -> list[str]:
+    """Windows finds a batch file only by its whole name, and then gives its arguments to a shell."""
+    program = shutil.which(words[0]) or words[0]
+    if Path(program).suffix.lower() not in (".cmd", ".bat"):
+        return words
+    if _MEANT_FOR_A_SHELL.search(model):
+        raise Failed("it is a batch file, which would take the model's name for a command")
+    return [str(Path(program).absolute()), *words[1:]]
+
+
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     if process.returncode is None:
-        with suppress(ProcessLookupError, PermissionError):
+        with suppress(ProcessLookupError, PermissionError, psutil.Error):
             if sys.platform == "win32":
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        child.kill()
                 process.kill()
             else:
                 os.killpg(process.pid, signal.SIGKILL)

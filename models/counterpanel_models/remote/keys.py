@@ -13,7 +13,7 @@ _SHORTEST_SECRET = 5
 
 def from_environment(variable: str, provider: str) -> str:
     if not (key := os.environ.get(variable, "").strip()):
-        raise InputError(f"{provider} needs a key, and {variable} is not set. Set it and try again.")
+        raise InputError(f"{provider} needs a key, and {variable} is not set. Set it, or keep the key in the keyring.")
     return _sendable(key)
 
 

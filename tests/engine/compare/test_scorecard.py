@@ -9,11 +9,12 @@ import pytest
 from counterpanel_engine.events import Attempt, Progress
 from counterpanel_engine.material.question_sets import Question
 from counterpanel_engine.origins import Resume
-from counterpanel_engine.plan import estimated_inspection, make_plan
+from counterpanel_engine.plan import make_plan
 from counterpanel_engine.protocols.compare import built_in
 from counterpanel_engine.protocols.compare.intake import compare_request
 from counterpanel_engine.reports.documents import run_document
 from counterpanel_engine.requests import CompareRequest
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_models.errors import InputError
 from counterpanel_models.port import Reply
 from support.scripted import GEMMA, MISTRAL, QWEN, model, run_scripted

@@ -5,14 +5,16 @@ from functools import cache
 
 import pytest
 
+from counterpanel_engine.briefs import brief
 from counterpanel_engine.figures.check import check_figures
 from counterpanel_engine.fitting import fit_attachments
 from counterpanel_engine.material import variables
 from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.excerpts import reduced
 from counterpanel_engine.material.sources import Material
-from counterpanel_engine.plan import brief, estimated_inspection, make_plan
+from counterpanel_engine.plan import make_plan
 from counterpanel_engine.requests import AnswerRequest, AuditRequest, PanelRequest, ReviewRequest
+from counterpanel_engine.sizing import estimated_inspection
 from counterpanel_models.errors import InputError
 from support.sample_files import as_csv, orders, pdf, report, workbook
 from support.scripted import GEMMA, QWEN, model, run_scripted

@@ -15,7 +15,7 @@ class Contest:
         self.cards: dict[str, SeatCard] = {}
         self._board, self._total, self._asked = board, prepared.plan.rounds[0].times, Counter[str]()
         self._families: dict[str, str] = {}
-        is_blind = getattr(prepared.request, "blind", False)
+        is_blind = prepared.request.is_blind
         for seat in seats_for(prepared.models):
             family = self._families[seat.label] = (
                 "Until you vote" if is_blind else seat.model.family or "unknown family"

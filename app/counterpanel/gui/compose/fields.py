@@ -5,7 +5,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 
 from counterpanel.gui.kit.widgets import choice, column, form, holding, label, named, text_box
 from counterpanel.gui.state import Draft
-from counterpanel_engine.requests import FEWEST_CHECKS, MOST_CHECKS
+from counterpanel_engine.requests import (
+    FEWEST_CHECKS,
+    FEWEST_PANELISTS,
+    FEWEST_SPECIALISTS,
+    MOST_CHECKS,
+    MOST_PANELISTS,
+    MOST_SPECIALISTS,
+)
 
 _ROUTES = {
     "": "Choose for me",
@@ -44,8 +51,8 @@ class Fields(QObject):
         self.draft = text_box("The answer to check", "Optional. Without one, a model writes it.", 4)
         self.edit_specialists = QCheckBox("Let me change the specialists before they report")
         self._more: dict[str, QWidget] = {
-            "specialists": named(QSpinBox(minimum=2, maximum=8), "Specialists"),
-            "panelists": named(QSpinBox(minimum=2, maximum=4), "Panelists"),
+            "specialists": named(QSpinBox(minimum=FEWEST_SPECIALISTS, maximum=MOST_SPECIALISTS), "Specialists"),
+            "panelists": named(QSpinBox(minimum=FEWEST_PANELISTS, maximum=MOST_PANELISTS), "Panelists"),
             "quick": named(QCheckBox("Join the last two rounds"), "Quick"),
             "route": choice("How to check", _ROUTES),
             "shape": choice("Kind of answer", _SHAPES),

@@ -11,7 +11,7 @@ from counterpanel.gui.kit.widgets import STRETCH, button, column, holding, label
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.result.files import FilesView
 from counterpanel_engine.plan import Plan, PlannedRound
-from counterpanel_engine.reports.blocks import counted, duration
+from counterpanel_engine.wording import counted, duration
 
 TITLES = {
     "review": "Review a decision",

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QLayout, QMessageBox
 
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, column, icon_button, label, picture, restyle, row
-from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.wording import printable
 from counterpanel_resources import load
 
 _TINTS = {"info": "accent", "good": "passed", "warning": "held"}

@@ -26,8 +26,8 @@ from PySide6.QtWidgets import (
 )
 
 from counterpanel.gui.kit import theme
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.text import one_line
+from counterpanel_engine.wording import printable
 
 GAP, MARGIN = 8, 20
 STRETCH = None

@@ -23,9 +23,9 @@ from counterpanel.gui.live.rounds import Rounds
 from counterpanel.gui.live.turns import ManualTurn, SpecialistsTurn
 from counterpanel_engine.events import Attempt, Hired, Progress, SeatStarted, SeatWrote
 from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.reports.blocks import duration
 from counterpanel_engine.requests import CompareRequest
-from counterpanel_engine.seating import letter
+from counterpanel_engine.seating import letter, specialist_label
+from counterpanel_engine.wording import duration
 
 
 class Board(QWidget):
@@ -114,7 +114,7 @@ class Board(QWidget):
             case SeatStarted() | SeatWrote() | Attempt() if self.contest:
                 card = self.contest.show(event)
             case Hired():
-                names = {f"Specialist {letter(index)}": name for index, (name, _) in enumerate(event.specialists)}
+                names = {specialist_label(letter(index)): name for index, (name, _) in enumerate(event.specialists)}
                 for (_, seat), each in self.cards.items():
                     if seat in names:
                         each.title.setText(f"{seat[-1]}. {names[seat]}")

@@ -17,7 +17,7 @@ from counterpanel.gui.kit.widgets import (
     text_box,
 )
 from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.reports.blocks import printable
+from counterpanel_engine.wording import printable
 
 
 class SpecialistsTurn(QWidget):

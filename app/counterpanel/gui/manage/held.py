@@ -9,7 +9,7 @@ from counterpanel import library
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.widgets import STRETCH, button, column, label, row, table
 from counterpanel.gui.shelf import Shelf
-from counterpanel_engine.reports.blocks import counted, printable
+from counterpanel_engine.wording import counted, printable
 from counterpanel_models import memory
 
 

@@ -97,6 +97,7 @@ class SettingsPage(QWidget):
         refill(self._facts, [holding(form([named(label(text, "muted"), name) for name, text in found.lines()]))])
         self._advice.setText(f"No GPU is in use. {found.gpu_advice}")
         self.command.setPlainText(found.gpu_install)
+        self.command.setVisible(bool(found.gpu_install))
         self._gpu.setVisible(not any(device.is_gpu for device in found.devices))
         if found.problem:
             self._notice.warn(found.problem)

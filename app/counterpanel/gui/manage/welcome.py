@@ -7,7 +7,7 @@ from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling
 from counterpanel.gui.manage.downloads import DownloadBar, KitCard
 from counterpanel.gui.shelf import Shelf
-from counterpanel_engine.reports.blocks import counted
+from counterpanel_engine.wording import counted
 from counterpanel_models import starter
 
 _WIDTH, _NAMED = 640, 4

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from counterpanel.gui.kit.widgets import choice, column, label, reading_box
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.runs import SeenFile
+from counterpanel_engine.wording import printable
 
 
 class FilesView(QWidget):

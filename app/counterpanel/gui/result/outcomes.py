@@ -10,8 +10,8 @@ from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, column, label, table
 from counterpanel_engine.outcomes import FEWEST_FOR_A_RATE, Group
-from counterpanel_engine.reports.blocks import printable
 from counterpanel_engine.store.outcomes import Due
+from counterpanel_engine.wording import printable
 
 _RUN_ID = Qt.ItemDataRole.UserRole
 

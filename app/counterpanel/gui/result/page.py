@@ -2,13 +2,14 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from pydantic import TypeAdapter
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QProcess, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel, QMenu, QTabWidget, QWidget
 
@@ -28,6 +29,7 @@ from counterpanel_engine.events import Attempt
 from counterpanel_engine.reports.blocks import Block, Source
 from counterpanel_engine.reports.documents import run_document
 from counterpanel_engine.runs import Run
+from counterpanel_models import children
 
 _PAGES_OF_SUMMARY = 3
 
@@ -125,7 +127,7 @@ class RunPage(QWidget):
 
     def _offer(self, opened: _Opened | None) -> None:
         status = opened.run.status if opened and not opened.is_sample else None
-        self.resume.setVisible(status in ("cancelled", "interrupted", "failed"))
+        self.resume.setVisible(bool(status and opened and opened.run.is_resumable))
         for each in (self.again, self.delete):
             each.setVisible(status not in (None, "running"))
         for each in (self.export_pdf, self._others):
@@ -163,7 +165,7 @@ class RunPage(QWidget):
             self.tabs.setCurrentIndex(self._tabs[self.replies])
 
     def _announce_export(self, path: str) -> None:
-        self.notice.say(f"Saved {path}", action=("Open", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))))
+        self.notice.say(f"Saved {path}", action=("Open", partial(_open_elsewhere, path)))
 
     def _repeat(self, *, resuming: bool) -> None:
         if self.run:
@@ -176,6 +178,17 @@ class RunPage(QWidget):
         if self.run and messages.confirms(self, "Delete this run?", consequence, "Delete"):
             self.notice.say("Deleting…", "info")
             self._deleting.start(partial(history.delete, [self.run.id]))
+
+
+def _open_elsewhere(path: str) -> None:
+    if children.IS_BUNDLED and sys.platform == "linux":
+        viewer = QProcess()
+        viewer.setProgram("xdg-open")
+        viewer.setArguments([path])
+        viewer.setEnvironment([f"{name}={value}" for name, value in children.foreign_environment().items()])
+        viewer.startDetached()
+    else:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def _blocks(run: Run) -> list[Block]:

@@ -10,9 +10,10 @@ from counterpanel.gui.kit.messages import for_the_window
 from counterpanel.gui.kit.widgets import Line, column, label, named, reading_box, row
 from counterpanel.gui.live.cards import Headings
 from counterpanel_engine.events import Attempt
-from counterpanel_engine.reports.blocks import Source, duration, printable
+from counterpanel_engine.reports.blocks import Source
 from counterpanel_engine.reports.readable import readable
 from counterpanel_engine.reports.sources import reply_of
+from counterpanel_engine.wording import duration, printable
 
 
 class RepliesView(QWidget):

@@ -13,8 +13,8 @@ from counterpanel_engine.protocols.base import Round
 from counterpanel_engine.requests import AuditRequest
 from counterpanel_engine.sandbox.functions import CannotRun, Code
 from counterpanel_engine.sandbox.source import code_in
-from counterpanel_engine.seating import Seat, Usher
-from counterpanel_models.port import Model
+from counterpanel_engine.seating import ASSESSOR, RESOLVER, Seat, Usher, failure_list_label
+from counterpanel_models.port import BYTES_A_TOKEN, Model
 
 WRITE, SOLVE, LIST, ASSESS = "Write the code", "Solve in isolation", "List failures blind", "Assess the proposal"
 _LONGEST_ASSENT = 6
@@ -42,10 +42,10 @@ def seat_bench(request: AuditRequest, triaged: Triage, models: Sequence[Model]) 
         return Bench(drafter, [], [], [])
     numbers = ["", *(f" {number}" for number in range(2, request.checks))]
     if triaged.route == "design":
-        first = usher.seat("resolver", "Failure list 1")
-        others = [usher.seat("prober", f"Failure list {number + 1}") for number in range(1, request.checks)]
-        return Bench(drafter, [first], others, [usher.seat("reviewer", "Assessor")])
-    resolver = usher.seat("resolver", "Re-solver")
+        first = usher.seat("resolver", failure_list_label(1))
+        others = [usher.seat("prober", failure_list_label(number + 1)) for number in range(1, request.checks)]
+        return Bench(drafter, [first], others, [usher.seat("reviewer", ASSESSOR)])
+    resolver = usher.seat("resolver", RESOLVER)
     if triaged.route == "measure" and not has_material(request):
         return Bench(drafter, [resolver], [], [])
     return Bench(drafter, [resolver], [usher.seat("prober", f"Prober{number}") for number in numbers], [])
@@ -61,7 +61,9 @@ def rounds(request: AuditRequest, models: Sequence[Model]) -> list[Round]:
     checks, solution = bench.resolver + bench.probers, contracts.solution_form(triaged.character).group.tokens
     if triaged.route == "design":
         modes = contracts.modes_form().group.tokens
-        proposal = len(request.draft.encode()) // 3 if request.draft else contracts.proposal_form().group.tokens
+        proposal = (
+            len(request.draft.encode()) // BYTES_A_TOKEN if request.draft else contracts.proposal_form().group.tokens
+        )
         assessment = contracts.assessment_form(["x" * 20] * contracts.MODES_IN_A_LIST * len(checks), ["x" * 100])
         planned = [
             Round(LIST, bench.drafter + checks, 0, modes, blind=True),

@@ -15,11 +15,10 @@ from counterpanel_engine.protocols.compare.scoring import pairs_of
 from counterpanel_engine.requests import CompareRequest
 from counterpanel_engine.seating import Seat
 from counterpanel_models import memory
-from counterpanel_models.port import Model
+from counterpanel_models.port import BYTES_A_TOKEN, Model
 
 ANSWERS = "Answers"
 _LOCAL_BATCH = 8 * memory.SEATS_AT_ONCE
-_BYTES_A_TOKEN = 3
 
 
 def _posed(request: CompareRequest) -> list[Posed]:
@@ -33,7 +32,7 @@ def _round_of(seat: Seat) -> str:
 def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
     asked = request.questions or [Question(text=request.question)]
     longest = max(asked, key=lambda each: len(each.text.encode()))
-    reads, writes = len(longest.text.encode()) // _BYTES_A_TOKEN, Posed.of(longest).form.group.tokens
+    reads, writes = len(longest.text.encode()) // BYTES_A_TOKEN, Posed.of(longest).form.group.tokens
     seats = contestants.seats_for(models)
     if request.mode == "question":
         # The letters of a blind comparison are dealt when it starts.

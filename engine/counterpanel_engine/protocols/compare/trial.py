@@ -20,10 +20,9 @@ from counterpanel_engine.protocols.review import protocol as review
 from counterpanel_engine.protocols.review.result import ReviewResult, Verdict
 from counterpanel_engine.rates import Rate
 from counterpanel_engine.requests import GATE_SPECIALISTS, CompareRequest, ReviewRequest
-from counterpanel_models.port import Model
+from counterpanel_models.port import BYTES_A_TOKEN, Model
 
 DIRECT, BY_REVIEW = "Asked directly", "review"
-_BYTES_A_TOKEN = 3
 
 
 class Direct(Contract):
@@ -40,7 +39,7 @@ def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
     longest = max(request.questions, key=lambda case: len(case.text))
     direct = Round(DIRECT, contestants.seats_for(models), 0, Form.of(Direct).group.tokens)
     return [
-        replace(each, reads=each.reads + len(longest.text.encode()) // _BYTES_A_TOKEN, times=len(request.questions))
+        replace(each, reads=each.reads + len(longest.text.encode()) // BYTES_A_TOKEN, times=len(request.questions))
         for each in [direct, *review.rounds(_review_of(request, longest), models)]
     ]
 

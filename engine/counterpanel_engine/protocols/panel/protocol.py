@@ -17,7 +17,7 @@ from counterpanel_engine.protocols.panel.result import (
     WeighedCritique,
 )
 from counterpanel_engine.requests import PanelRequest
-from counterpanel_engine.seating import AGREEMENT_WORTH, Seat, Usher, independence, letter
+from counterpanel_engine.seating import AGREEMENT_WORTH, Seat, Usher, independence, letter, panelist_label
 from counterpanel_models.port import Model
 
 SYNTHESIS = "Synthesis"
@@ -29,7 +29,7 @@ _CLAIMS_UNANIMITY = re.compile(r"(?<!not )\bunanim", re.IGNORECASE)
 
 def _bench(request: PanelRequest, models: Sequence[Model]) -> tuple[list[Seat], Seat]:
     usher = Usher(models)
-    panelists = [usher.seat("panelist", f"Panelist {letter(index)}") for index in range(request.panelists)]
+    panelists = [usher.seat("panelist", panelist_label(letter(index))) for index in range(request.panelists)]
     return panelists, usher.seat("facilitator")
 
 

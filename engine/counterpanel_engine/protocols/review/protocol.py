@@ -24,7 +24,7 @@ from counterpanel_engine.protocols.review.result import (
 )
 from counterpanel_engine.protocols.review.rotation import FEWEST_FOR_SKEPTIC, FEWEST_TO_CHALLENGE, rotation
 from counterpanel_engine.requests import ReviewRequest
-from counterpanel_engine.seating import Seat, Usher, letter
+from counterpanel_engine.seating import Seat, Usher, letter, specialist_label
 from counterpanel_models.errors import InputError
 from counterpanel_models.port import Model
 from counterpanel_resources import load
@@ -47,7 +47,7 @@ def _bench(request: ReviewRequest, models: Sequence[Model]) -> _Bench:
     usher, count = Usher(models), request.specialists
     return _Bench(
         usher.seat("coordinator"),
-        [usher.seat("specialist", f"Specialist {letter(index)}") for index in range(count)],
+        [usher.seat("specialist", specialist_label(letter(index))) for index in range(count)],
         [usher.seat("reviewer", f"Reviewer {index + 1}") for index in range(len(rotation(count)))],
         [usher.seat("global_skeptic")] if count >= FEWEST_FOR_SKEPTIC else [],
         usher.seat("judge"),

@@ -12,7 +12,7 @@ from typing import Any
 from counterpanel_models.local.gpu import layers_that_fit
 from counterpanel_models.local.process import Launch
 from counterpanel_models.local.worker.decoder import Decoder
-from counterpanel_models.local.worker.devices import devices
+from counterpanel_models.local.worker.ggml import devices
 from counterpanel_models.local.worker.native import Clock, NativeError, NativeModel, State
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Reply
@@ -83,11 +83,14 @@ class Worker:
 def main() -> None:
     worker = Worker(Launch(**json.loads(sys.argv[1])))
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    # Not sys.stdin, whose lock would turn any error in the main thread into an abort at exit. And on Windows a library
+    # that looks at standard input as it loads would wait for the thread that reads it.
+    parent = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def read_until_parent_is_gone() -> None:
-        # Not sys.stdin, whose lock would turn any error in the main thread into an abort at exit.
         try:
-            for line in (parent := os.fdopen(os.dup(0), "rb")):
+            for line in parent:
                 if (request := json.loads(line))["type"] == "offer":
                     worker.offered = [State(size) for size in request["sizes"]]
                     for part in worker.offered:

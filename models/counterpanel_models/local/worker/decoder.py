@@ -7,10 +7,11 @@ from functools import partial
 from typing import Protocol
 
 from counterpanel_models.local.worker.generation import Generation
-from counterpanel_models.local.worker.native import BATCH_TOKENS, Logits, NativeError, NativeModel, Span
+from counterpanel_models.local.worker.native import Logits, NativeError, NativeModel, Span
 from counterpanel_models.local.worker.prefixes import SEAT_SEQUENCES, PrefixCache, Wanted, common_length
 from counterpanel_models.local.worker.usage import Meter
 from counterpanel_models.local.worker.vocabulary import Vocabulary
+from counterpanel_models.memory import BATCH_TOKENS
 from counterpanel_models.port import Call, Emit
 
 

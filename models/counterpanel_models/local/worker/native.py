@@ -12,12 +12,15 @@ import llama_cpp as llama
 import numpy as np
 from numpy.typing import NDArray
 
+from counterpanel_models.local.worker import ggml
+from counterpanel_models.memory import BATCH_TOKENS
+
 Logits = NDArray[np.float32]
 State = bytearray
 
-BATCH_TOKENS = 512
 CPU_KEY_TYPES = (llama.GGML_TYPE_Q8_0, llama.GGML_TYPE_F16)
-"""Attention is faster over 8-bit keys, but llama.cpp refuses them for some sizes of head."""
+"""Plain attention is faster over 8-bit keys, but llama.cpp refuses them for some sizes of head."""
+_SHORT_WINDOW = 1024
 _ERROR_LEVEL = 4
 _RECURRENT_PART: Any = llama.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
 _errors: deque[str] = deque(maxlen=8)
@@ -54,7 +57,7 @@ _LOG_CALLBACK = llama.llama_log_callback(_keep_errors)
 class NativeModel:
     def __init__(self, path: str, *, vocabulary_only: bool = False, gpu_layers: int = 0, mapped: bool = True) -> None:
         llama.llama_log_set(_LOG_CALLBACK, ctypes.c_void_p(0))
-        llama.llama_backend_init()
+        ggml.start()
         parameters = llama.llama_model_default_params()
         parameters.vocab_only = vocabulary_only
         parameters.n_gpu_layers = self.gpu_layers = gpu_layers
@@ -73,15 +76,28 @@ class NativeModel:
         self.vocabulary_size: int = llama.llama_vocab_n_tokens(vocab)
         self.is_hybrid = bool(llama.llama_model_is_hybrid(pointer) or llama.llama_model_is_recurrent(pointer))
         self.is_repacked = not (gpu_layers or vocabulary_only) and _is_repacked(pointer)
+        # On a CPU, flash attention writes much slower, unless a short window lets it pass over most of the cache.
+        self.uses_flash_attention = bool(gpu_layers) or (not vocabulary_only and _is_mostly_windowed(pointer))
         self.template_source: str = (llama.llama_model_chat_template(pointer, None) or b"").decode(errors="replace")
+
+
+def _description(model: llama.llama_model_p) -> bytes:
+    """Its architecture, size and quantisation."""
+    description = ctypes.create_string_buffer(256)
+    llama.llama_model_desc(model, description, len(description))
+    return description.value
+
+
+def _is_mostly_windowed(model: llama.llama_model_p) -> bool:
+    """From Gemma 3 on, at least four layers in five see only the window. llama.cpp does not tell the share."""
+    return _description(model).startswith(b"gemma") and 0 < llama.llama_model_n_swa(model) <= _SHORT_WINDOW
 
 
 def _is_repacked(model: llama.llama_model_p) -> bool:
     """For a CPU, llama.cpp lays these weights out to be multiplied by four tokens at a time."""
-    description = ctypes.create_string_buffer(256)
-    llama.llama_model_desc(model, description, len(description))
+    description = _description(model)
     # Rows that do not fill a block of Q4_K are stored as another type.
-    return b"Q4_0" in description.value or (b"Q4_K" in description.value and llama.llama_model_n_embd(model) % 256 == 0)
+    return b"Q4_0" in description or (b"Q4_K" in description and llama.llama_model_n_embd(model) % 256 == 0)
 
 
 class Span(NamedTuple):
@@ -106,10 +122,9 @@ class NativeContext:
         parameters.kv_unified = True
         # A rolling window would drop cells that the shared prefix still needs.
         parameters.swa_full = True
-        if not model.gpu_layers:
-            # On a CPU it reads a little faster but writes much slower, and a run mostly writes.
+        if not model.uses_flash_attention:
             parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        for key_type in (llama.GGML_TYPE_F16,) if model.gpu_layers else CPU_KEY_TYPES:
+        for key_type in (llama.GGML_TYPE_F16,) if model.uses_flash_attention else CPU_KEY_TYPES:
             _errors.clear()
             parameters.type_k = key_type
             with Clock.running():

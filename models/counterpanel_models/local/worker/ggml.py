@@ -1,7 +1,8 @@
-"""The devices that ggml sees. llama-cpp-python has no bindings for these calls."""
+"""Starts llama.cpp, and asks ggml what it runs on. llama-cpp-python has no bindings for these calls."""
 
 import ctypes
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
+from functools import cache
 from typing import Any
 
 import llama_cpp as llama
@@ -10,10 +11,20 @@ from counterpanel_models.local.gpu import Device, library_folder
 
 _GPU_TYPES = (1, 2)
 """Discrete and integrated."""
+# llama's own comes first: through it, a symbol is found in the copy of ggml that it uses. Windows needs the others.
+_LIBRARIES = ("libllama.so", "libllama.dylib", "ggml.dll", "ggml-base.dll", "libggml.dll", "libggml-base.dll")
+
+
+@cache
+def start() -> None:
+    # A portable build has a back end for each kind of processor. Left alone, ggml would look in the user's folder.
+    if not _function("ggml_backend_reg_count", c_size_t)():
+        _function("ggml_backend_load_all_from_path", None, c_char_p)(str(library_folder()).encode(errors="replace"))
+    llama.llama_backend_init()
 
 
 def devices() -> list[Device]:
-    llama.llama_backend_init()
+    start()
     describe = _function("ggml_backend_dev_description", c_char_p, c_void_p)
     found = []
     for index in range(_function("ggml_backend_dev_count", c_size_t)()):
@@ -29,8 +40,7 @@ def devices() -> list[Device]:
 
 def _function(name: str, result: Any, *arguments: Any) -> Any:
     folder = library_folder()
-    stems = ("ggml", "ggml-base", "libggml", "libggml-base")
-    paths = [path for path in (folder.iterdir() if folder else ()) if path.stem in stems and path.suffix != ".lib"]
-    function = next(getattr(each, name) for each in map(ctypes.CDLL, map(str, paths)) if hasattr(each, name))
+    paths = [str(folder / each) for each in _LIBRARIES if folder and (folder / each).exists()]
+    function = next(getattr(each, name) for each in map(ctypes.CDLL, paths) if hasattr(each, name))
     function.restype, function.argtypes = result, arguments
     return function

@@ -1,0 +1,50 @@
+"""The parts of a run's record that follow from its request and its attempts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from counterpanel_engine.events import Attempt
+from counterpanel_engine.plan import Plan
+from counterpanel_engine.requests import Request
+from counterpanel_engine.runs import SeenFile, UsedModel
+
+_SHOWN_ELSEWHERE = {
+    "kind",
+    "question",
+    "seed",
+    "attachments",
+    "draft",
+    "tests",
+    "messages",
+    "questions",
+    "memory_bytes",
+    "deal",
+}
+
+
+def opening(request: Request, plan: Plan, models: Sequence[UsedModel]) -> dict[str, Any]:
+    """What is known of a run before its first call."""
+    files = [SeenFile(name=file.name, shown=file.shown, note=file.note) for file in request.attachments]
+    if not plan.rounds:
+        # Nothing has cut these down to a prompt's size.
+        files = [SeenFile(name=file.name, shown="", note="No model was called, so none saw it.") for file in files]
+    return {
+        "kind": request.kind,
+        "status": "running",
+        "question": request.question,
+        "seed": request.seed,
+        "models": list({(model.ref, model.sha256): model for model in models}.values()),
+        "attachments": files,
+        "settings": request.model_dump(mode="json", exclude=_SHOWN_ELSEWHERE),
+    }
+
+
+def filled_seats(attempts: Sequence[Attempt], planned: list[str]) -> list[dict[str, str | None]]:
+    rounds = list(dict.fromkeys(attempt.round for attempt in attempts))
+    # In the plan's order, not the order in which replies happened to arrive.
+    used = sorted(
+        (a for a in attempts if a.problem is None),
+        key=lambda a: (rounds.index(a.round), [*planned, a.seat].index(a.seat)),
+    )
+    seats = {(a.seat, a.model): {"role": a.role, "label": a.seat, "model": a.model, "family": a.family} for a in used}
+    return list(seats.values())

@@ -1,0 +1,42 @@
+"""Runs a command in a process that is killed as it comes to a given line. Forking spares each one the imports."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from pathlib import Path
+
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload(
+    [
+        "counterpanel.cli.protocols",
+        "counterpanel.cli.main",
+        "counterpanel_engine.store.upgrade",
+        "openai.resources.chat",
+    ]
+)
+
+
+def _run(home, arguments, within, last_line, lines):
+    def trace(frame, event, _):
+        if event == "line":
+            lines.value += 1
+            if lines.value == last_line:
+                os.kill(os.getpid(), signal.SIGKILL)
+        return trace if any(part in frame.f_code.co_filename for part in within) else None
+
+    from counterpanel.cli.main import main
+
+    os.environ["COUNTERPANEL_HOME"] = str(home)
+    with Path(os.devnull).open("w") as sys.stdout, Path(os.devnull).open("w") as sys.stderr:
+        sys.settrace(trace)
+        os._exit(main(arguments))
+
+
+def run_until(home, arguments, within, last_line=None):
+    """Counts the lines that it runs in files whose paths hold any of `within`. Gives the exit code and that count."""
+    lines = _CONTEXT.RawValue("q", 0)
+    process = _CONTEXT.Process(target=_run, args=(home, list(map(str, arguments)), within, last_line, lines))
+    process.start()
+    process.join()
+    return process.exitcode, lines.value
