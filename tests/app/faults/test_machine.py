@@ -1,0 +1,141 @@
+"""Memory, files and the disk give way under a run."""
+
+import json
+import resource
+import signal
+
+import pytest
+
+from counterpanel import history, home
+from counterpanel_engine.requests import AnswerRequest
+from counterpanel_engine.store.store import Store
+from counterpanel_models.library import describe_file
+from counterpanel_models.local import backend
+from counterpanel_models.local.process import WorkerProcess
+from support.processes import command, obey_permissions, workers
+from support.scripted import attempts_of, run_on
+
+REVIEW = ("review", "--example", "-m", "lab:qwen3", "--yes", "--json")
+QUESTION = AnswerRequest(question="What colour is snow? Answer in one word.", seed=1)
+
+
+def starve(worker):
+    worker.rlimit(resource.RLIMIT_AS, (2**27, 2**27))
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (starve, "the model's process exited"),
+        (lambda worker: worker.kill(), "memory runs out"),
+        (lambda worker: worker.send_signal(signal.SIGABRT), "Abort"),
+    ],
+)
+def test_a_run_whose_workers_keep_dying_says_why_and_can_be_resumed(small_gguf, monkeypatch, harm, cause):
+    def start(launch):
+        worker = WorkerProcess(launch)
+        harm(*workers())
+        return worker
+
+    models = [describe_file(small_gguf)]
+    with monkeypatch.context() as patch:
+        patch.setattr(backend, "WorkerProcess", start)
+        failed = run_on(QUESTION, models, backend.LocalBackend())
+    assert (failed.status, cause in failed.error, failed.is_resumable, workers()) == ("failed", True, True, [])
+
+
+def test_a_model_file_that_vanishes_is_named_and_the_run_goes_on_once_it_is_back(cli, small_gguf, tmp_path):
+    (path := tmp_path / "on-a-stick.gguf").symlink_to(small_gguf)
+    model = describe_file(path)
+    path.unlink()
+    failed = run_on(QUESTION, [model], backend.LocalBackend())
+    assert f"its file {path} is gone" in failed.error
+    code, _, said = cli("runs", "resume", failed.id, "--yes")
+    assert (code, "Make the run's model available again" in said) == (2, True)
+    path.symlink_to(small_gguf)
+    cli("runs", "resume", failed.id, "--yes")
+    assert not attempts_of(failed)[-1].is_fault
+
+
+def test_a_judge_who_is_lost_to_a_fault_costs_only_the_judges_call(cli, server):
+    def refuse_the_judge(handler, body):
+        return "You are the judge" in body["messages"][-1]["content"] and not handler.send(b"{}", 401)
+
+    server.fault, working = refuse_the_judge, server.fault
+    short = json.loads(cli(*REVIEW)[1])
+    assert (short["status"], short["result"]["judgment"], short["warnings"][-1]["code"]) == (
+        "completed",
+        None,
+        "cut-short",
+    )
+    server.fault, asked = working, len(server.author.asked)
+    mended = json.loads(cli("runs", "resume", short["id"], "--yes", "--json")[1])
+    assert (mended["result"]["gate"]["rule"], mended["warnings"], len(server.author.asked)) == ("judge", [], asked + 1)
+    assert "is complete" in cli("runs", "resume", short["id"], "--yes")[2]
+
+
+@pytest.mark.parametrize("stored", [1, 6, 10])
+def test_a_full_disk_keeps_the_replies_so_far(cli, server, monkeypatch, stored):
+    append, count = Store.append, iter(range(1, 100))
+
+    def fill_up(store, run_id, event):
+        append(store, run_id, event)
+        if next(count) == stored:
+            store.db.execute("PRAGMA max_page_count = 1")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "append", fill_up)
+        code, _, said = cli(*REVIEW)
+    (stopped,) = history.summaries()
+    assert (code, "disk is full" in said, f"runs resume {stopped.id}" in said) == (1, True, True)
+    assert history.run(stopped.id).calls >= stored - 1
+    resumed = json.loads(cli("runs", "resume", stopped.id, "--yes", "--json")[1])
+    assert (resumed["status"], resumed["calls"]) == ("completed", 9)
+
+
+def test_a_read_only_folder_can_be_read_and_refuses_a_run_before_any_call(cli, server):
+    run_id, folder = json.loads(cli(*REVIEW)[1])["id"], home.store_path().parent
+    before, asked = {file: file.read_bytes() for file in folder.iterdir()}, len(server.bodies)
+    folder.chmod(0o500)
+    started = [
+        command(*arguments, preexec_fn=obey_permissions)
+        for arguments in (("runs", "show", run_id), REVIEW, ("settings", "--offline", "yes"))
+    ]
+    (shown, _), (_, refused), (_, unsaved) = [each.communicate() for each in started]
+    folder.chmod(0o700)
+    assert [each.returncode for each in started] == [0, 1, 1]
+    assert ("GO" in shown, "COUNTERPANEL_HOME" in refused, "cannot be saved" in unsaved) == (True, True, True)
+    assert ({file: file.read_bytes() for file in folder.iterdir()}, len(server.bodies)) == (before, asked)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "EOF"),
+        (b'{"offline": tru', "line 1"),
+        (b"\xff\xfe\0", "JSON"),
+        (b"[]", "object"),
+        (b'{"memory_gb": -1}', "memory_gb"),
+    ],
+)
+def test_broken_settings_are_named_and_kept_and_history_still_opens(cli, server, content, cause):
+    run_id = json.loads(cli(*REVIEW)[1])["id"]
+    home.settings_path().write_bytes(content)
+    for arguments in (REVIEW, ("settings", "--offline", "yes"), ("providers", "remove", "lab"), ("models", "list")):
+        code, _, said = cli(*arguments)
+        assert (code, str(home.settings_path()) in said, cause in said) == (1, True, True)
+    assert (cli("runs", "show", run_id)[0], home.settings_path().read_bytes()) == (0, content)
+
+
+def test_what_is_stored_is_readable_by_its_owner_only(cli, server):
+    folder, seen = home.store_path().parent, {}
+
+    def look(asked):
+        seen.update({path.name: path.stat().st_mode & 0o077 for path in [folder, *folder.iterdir()]})
+
+    cli(*REVIEW)
+    home.store_path().chmod(0o644)
+    server.author.script = look
+    cli(*REVIEW)
+    assert {"counterpanel.db", "counterpanel.db-wal", "settings.json"} <= set(seen)
+    assert set(seen.values()) == {0}
