@@ -23,7 +23,8 @@ import psutil
 
 from counterpanel_models import memory
 from counterpanel_models.library import describe_file
-from counterpanel_models.local.backend import LocalBackend, inspect_model
+from counterpanel_models.local.backend import LocalBackend
+from counterpanel_models.local.inquiries import inspect_model
 from counterpanel_models.port import Call
 
 SENTENCE = "The shop sold more bread in spring than in winter. "

@@ -31,7 +31,7 @@ class Contest:
     def __init__(self, name, product, program, *, with_stock):
         self.name, self._product, self._program, self._with_stock = name, product, program, with_stock
         self._settings = list(speed_peers.SERVER_SETTINGS)
-        self.seconds, self.shares, self.tokens = defaultdict(list), [], {}
+        self.seconds, self.shares, self.tokens, self.profile = defaultdict(list), [], {}, {}
 
     def run_a_pass(self):
         recording = self._product()
@@ -41,8 +41,15 @@ class Contest:
             name: sum(getattr(reply, name) for reply in recording.replies)
             for name in ("prompt_tokens", "read_tokens", "reply_tokens", "forced_tokens")
         }
+        self.profile = {
+            name: round(sum(getattr(reply, name) for reply in recording.replies), 1)
+            for name in ("read_seconds", "write_seconds", "load_seconds")
+        }
         if self._with_stock:
             self._note("stock", speed_peers.stock(recording))
+        if all(len(batch) == 1 for _, batch in recording.batches):
+            # With one call at a time, further slots would stay empty.
+            del self._settings[1:]
         for setting in self._settings:
             self._note(setting, speed_peers.server(recording, self._program, setting))
         self._settings = [min(self._settings, key=lambda each: median(self.seconds[each]))]
@@ -80,13 +87,13 @@ def against_peers(arguments):
     figures = {key: ratio for each in chosen for key, ratio in each.ratios().items()}
     if contests[0].shares:
         figures["share_in_llama_cpp"] = round(median(contests[0].shares), 3)
-    details = {each.name: {"seconds": each.seconds, **each.tokens} for each in chosen}
+    details = {each.name: {"seconds": each.seconds, **each.tokens, **each.profile} for each in chosen}
     return figures | {"threads": machine.threads()} | details
 
 
 def attachments(arguments):
     figures = {}
-    for tokens in (500, 5000):
+    for tokens in (300, 3000):
         recording = speed_work.swapping_panel([arguments.small, arguments.large], tokens)
         figures[f"{tokens} tokens"] = {
             "seconds": round(recording.seconds, 1),

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import tempfile
 import time
 from contextlib import ExitStack
@@ -24,18 +25,14 @@ from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Reply
 from counterpanel_resources import load
 
-# Every free line has a fixed number of words, so a base model can neither ramble nor stop short.
-_WORD = r'" " [^ \n.]+'
+# Every free line has a fixed number of characters, so a base model can neither ramble nor stop short.
 LINES = {
-    "SENTENCE": f'({_WORD}){{10}} ".\\n"',
-    "PHRASE": f'({_WORD}){{5}} "\\n"',
-    "NAME": f'({_WORD}){{2}} "\\n"',
-    "CODE": '"print(" [0-9]{3} ")\\n"',
+    "SENTENCE": r'" " [^ \n] [^\n]{38} ".\n"',
+    "PHRASE": r'" " [^ \n] [^\n]{24} "\n"',
+    "NAME": r'" " [^ \n] [^\n]{16} "\n"',
+    "CODE": r'"print(" [0-9]{3} ")\n"',
 }
-_IN_LARK = "".join(
-    f"{name}: " + rule.replace(r"[^ \n.]+", r"/[^ \n.]+/").replace("[0-9]", "/[0-9]/") + "\n"
-    for name, rule in LINES.items()
-)
+_IN_LARK = "".join(f"{name}: " + re.sub(r"\[.*?\]", r"/\g<0>/", rule) + "\n" for name, rule in LINES.items())
 _TOPICS = ("sign-ups", "refunds", "support emails", "orders", "visits from search", "returning customers", "reviews")
 _REMARKS = ("after a newsletter", "with no clear cause", "during a holiday", "when the site was slow", "as expected")
 
