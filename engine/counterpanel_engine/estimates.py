@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import fmean, median, median_low
 
 from pydantic import BaseModel, PositiveFloat
 
 from counterpanel_engine.events import Attempt
+from counterpanel_engine.hearing import ATTEMPTS_PER_MODEL
 from counterpanel_engine.protocols.base import Round
 from counterpanel_engine.sizing import INSTRUCTION_TOKENS, reply_tokens
 from counterpanel_models import machine, memory
@@ -49,13 +50,15 @@ def work_of(kind: str, rounds: Sequence[Round], seen: dict[Model, Inspection]) -
 
 
 class Lap(BaseModel):
-    """One run's seconds over the formula's. It takes in the model's speed, its wordiness and its retries."""
+    """One run's seconds over the formula's. It takes in the model's speed and its wordiness."""
 
     kind: str
     reading: PositiveFloat
     writing: PositiveFloat
     loading: float = 0
     """In seconds, over the whole run."""
+    retrying: float = 0
+    """What further attempts added, as a share of the rest."""
 
 
 class Habits(BaseModel):
@@ -69,9 +72,10 @@ class Habits(BaseModel):
             # A model that has not run yet still shares the machine with those that have.
             others = [lap for its in self.laps.values() for lap in its]
             return work.reading * median([lap.reading for lap in others] or [1]) + work.writing
-        return fmean(
-            work.reading * lap.reading + work.writing * lap.writing + work.is_first * lap.loading for lap in laps
-        )
+        # One reply that ran away says little about the next run, so retries count only once they are the habit.
+        retrying = median_low([0, *(lap.retrying for lap in own)])
+        usual = fmean(work.reading * lap.reading + work.writing * lap.writing for lap in laps)
+        return usual * (1 + retrying) + work.is_first * fmean(lap.loading for lap in laps)
 
     def learn(self, planned: Sequence[Work], attempts: Sequence[Attempt]) -> None:
         """From a run that was never stopped."""
@@ -79,14 +83,23 @@ class Habits(BaseModel):
             its = [each for each in attempts if each.ref == ref]
             held = [each for each in planned if each.ref == ref and any(a.round == each.round for a in its)]
             expected = sum(each.reading for each in held), sum(each.writing for each in held)
-            taken = sum(each.read_seconds for each in its), sum(each.write_seconds for each in its)
+            taken = _without_retries(its)
             if all(expected) and all(taken):
                 lap = Lap(
                     kind=held[0].kind,
                     reading=taken[0] / expected[0],
                     writing=taken[1] / expected[1],
                     loading=sum(each.load_seconds for each in its),
+                    retrying=sum(each.read_seconds + each.write_seconds for each in its) / sum(taken) - 1,
                 )
                 earlier = self.laps.get(ref, [])
                 alike = [*(each for each in earlier if each.kind == lap.kind), lap][-_RUNS_REMEMBERED:]
                 self.laps[ref] = [each for each in earlier if each.kind != lap.kind] + alike
+
+
+def _without_retries(attempts: Sequence[Attempt]) -> tuple[float, float]:
+    """The seconds of reading and of writing, had each seat given a usable reply at once."""
+    # A model that stands in for another starts at a later attempt, but an odd one.
+    firsts = [each for each in attempts if each.attempt % ATTEMPTS_PER_MODEL == 1]
+    written = [each.write_seconds for each in attempts if each.problem is None]
+    return sum(each.read_seconds for each in firsts), len(firsts) * fmean(written or [0])

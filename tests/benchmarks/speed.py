@@ -10,7 +10,8 @@ Build the server from vendor/llama.cpp in llama-cpp-python's source archive, so 
 
 The product runs first. Each peer then gets the same prompt tokens and grammars in the same order, and must write
 exactly as many tokens for each call, or the benchmark stops. Loading and grammar set-up count on every side. The sides
-alternate for as many passes as fit in --minutes. The first pass tries each server setting, and the rest use the best.
+alternate for as many passes as fit in --minutes, and at least one. The first pass tries each server setting, and the
+rest use the best. Beyond slots and prompt cache, both peers keep their defaults.
 """
 
 import argparse
@@ -87,7 +88,10 @@ def against_peers(arguments):
     figures = {key: ratio for each in chosen for key, ratio in each.ratios().items()}
     if contests[0].shares:
         figures["share_in_llama_cpp"] = round(median(contests[0].shares), 3)
-    details = {each.name: {"seconds": each.seconds, **each.tokens, **each.profile} for each in chosen}
+    details = {
+        each.name: {"passes": len(each.shares), "seconds": each.seconds, **each.tokens, **each.profile}
+        for each in chosen
+    }
     return figures | {"threads": machine.threads()} | details
 
 

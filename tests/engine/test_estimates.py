@@ -14,6 +14,7 @@ from support.scripted import attempts_of, model, run_scripted
 
 LOCAL = model("mine", local=True, context=32768, parameters=10**9, weight_bytes=10**9)
 SHORT, LONG = AnswerRequest(question="Why is that?"), AnswerRequest(question="Why is that so? " * 1000)
+GOOD = Reply("Answer: It is so for a reason.\n", "stop", write_seconds=60)
 
 
 def planned(request, seated=LOCAL):
@@ -21,7 +22,7 @@ def planned(request, seated=LOCAL):
 
 
 def run_taking(read_seconds, write_seconds, load_seconds=0):
-    reply = Reply("Answer: It is so for a reason.\n", "stop", read_seconds=read_seconds, write_seconds=write_seconds)
+    reply = replace(GOOD, read_seconds=read_seconds, write_seconds=write_seconds)
     reply, plan = replace(reply, load_seconds=load_seconds), planned(SHORT)
     habits.learn(Settings(), plan.work, attempts_of(run_scripted(SHORT, lambda _: reply, [LOCAL])[0]))
 
@@ -38,6 +39,16 @@ def test_reading_and_writing_are_learnt_apart_and_a_new_model_borrows_the_machin
     run_taking(10 * short.reading, short.writing)
     for seated in (LOCAL, replace(LOCAL, ref="other")):
         assert planned(LONG, seated).rounds[0].seconds == pytest.approx(10 * long.reading + long.writing, abs=2)
+
+
+def test_retries_are_expected_only_once_they_are_the_habit():
+    def run_with_a_retry():
+        replies = iter([Reply("", "length", read_seconds=40, write_seconds=100), GOOD])
+        work = planned(SHORT).work
+        habits.learn(Settings(), work, attempts_of(run_scripted(SHORT, lambda _: next(replies), [LOCAL])[0]))
+        return planned(SHORT).rounds[0].seconds
+
+    assert [run_with_a_retry(), run_with_a_retry()] == pytest.approx([100, 200], abs=2)
 
 
 def test_a_broken_file_of_speeds_is_started_again():
