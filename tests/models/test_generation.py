@@ -8,8 +8,9 @@ import pytest
 from counterpanel_engine.forms.leaves import TERMINALS
 from counterpanel_models.local.template import ChatTemplate
 from counterpanel_models.local.thinking import THOUGHT_TOKENS
-from counterpanel_models.local.worker.generation import Generation, is_looping
+from counterpanel_models.local.worker.generation import Generation
 from counterpanel_models.local.worker.native import NativeModel
+from counterpanel_models.local.worker.runaways import is_looping
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call
 from support.outside import files_in
@@ -185,3 +186,15 @@ def test_real_templates_of_the_recommended_families(path: Path):
 )
 def test_a_loop_is_cut_off_and_a_long_count_is_not(reply, loops):
     assert is_looping(reply) == loops
+
+
+@pytest.mark.parametrize(("kind", "finish"), [({}, "length"), ({"exact": True}, "stop")])
+def test_only_a_program_that_backs_an_argument_is_cut_off_when_it_grows_long(small_gguf, kind, finish):
+    vocabulary, updates = vocabulary_of(small_gguf), []
+    program = "".join(f"value_{n} = {n * n}\n" for n in range(150)) + "print(1)\n```\n"
+    grammar = f'start: REPLY\nREPLY: "```python\\n" CODE "```\\n"\n{TERMINALS}'
+    generation = Generation(Call("", "Well?", 4000, grammar, **kind), vocabulary, 8192, updates.append)
+    for token in vocabulary.continuation(program):
+        if not generation.finished:
+            generation.advance(np.where(np.arange(vocabulary.size) == token, 50, 0).astype(np.float32))
+    assert (updates[-1].finish, len(updates[-1].text) < 1700) == (finish, finish == "length")

@@ -1,7 +1,6 @@
 """One seat's reply: free thought under a budget, then text that its grammar allows."""
 
 import codecs
-import re
 import time
 from collections.abc import Callable
 
@@ -12,6 +11,7 @@ from counterpanel_models.local.thinking import THOUGHT_TOKENS, ThoughtStyle
 from counterpanel_models.local.worker.native import Logits
 from counterpanel_models.local.worker.prefixes import common_length
 from counterpanel_models.local.worker.prose import ProseGuide
+from counterpanel_models.local.worker.runaways import is_looping, is_lost_in_code
 from counterpanel_models.local.worker.sampling import Sampler, masked
 from counterpanel_models.local.worker.usage import Meter, peak_bytes
 from counterpanel_models.local.worker.vocabulary import Vocabulary
@@ -19,18 +19,6 @@ from counterpanel_models.port import Call, Delta, Finish, Reply
 
 _PROSE_TEMPERATURE, _EXACT_TEMPERATURE, _THOUGHT_TEMPERATURE = 0.6, 0.2, 0.7
 _MARKER_TOKENS = 24
-_LOOP_PROBE_CHARS, _LOOP_REPEATS, _SHORTEST_LOOP_CHARS = 40, 4, 300
-_LONGEST_LOOP_CHARS = 2000
-_LIST_NUMBER = re.compile(r"\n(?:Step )?\d+[.):]")
-
-
-def is_looping(reply: str) -> bool:
-    """Whether it has ended in the same words so often that it would only run on to its limit."""
-    reply = _LIST_NUMBER.sub("\n", reply[-_LONGEST_LOOP_CHARS:])
-    probe = reply[-_LOOP_PROBE_CHARS:]
-    period = len(reply) - len(probe) - reply.rfind(probe, 0, len(reply) - 1)
-    span = max(_LOOP_REPEATS * period, _SHORTEST_LOOP_CHARS)
-    return len(reply) >= span and reply[period - span :] == reply[-span:-period]
 
 
 class _TextStream:
@@ -179,8 +167,12 @@ class Generation:
             self._finish("error", f"its grammar failed: {self._matcher.get_error().splitlines()[0][:200]}")
         elif self._may_end and self._matcher.is_accepting():
             self._finish("stop")
-        elif len(self.tokens) >= self.capacity or (not self._thinking and is_looping(self._answer.text)):
+        elif len(self.tokens) >= self.capacity or (not self._thinking and self._has_run_away()):
             self._finish("length")
+
+    def _has_run_away(self) -> bool:
+        is_an_argument = not (self._call.exact or self._call.open_ended)
+        return is_looping(self._answer.text) or (is_an_argument and is_lost_in_code(self._answer.text))
 
     def _finish(self, finish: Finish, error: str = "") -> None:
         self.finished = True
