@@ -9,19 +9,17 @@ import platformdirs
 
 def write_private(path: Path, content: str) -> None:
     """For its owner's eyes only. Whatever goes wrong, the file has its old content or all of the new."""
-    # Too slow to import for a listing.
-    import tempfile
-
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
             file.write(content.encode())
             file.flush()
-            os.fsync(descriptor)
-        _replace(Path(draft), path)
+            os.fsync(file.fileno())
+        _replace(draft, path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from counterpanel import home, library
 from counterpanel.settings import Settings
 from counterpanel_engine import text
+from counterpanel_engine.plan import needs_models
 from counterpanel_engine.protocols.compare.contestants import MOST_MODELS
+from counterpanel_engine.requests import Request
 from counterpanel_engine.seating import most_independent_set
 from counterpanel_models import starter
 from counterpanel_models.errors import InputError
@@ -82,3 +84,14 @@ def _resolve(reference: str, settings: Settings) -> Model:
     if colon and len(prefix) > 1:
         raise InputError(f"There is no provider named {prefix!r}. Add it with `counterpanel providers add`.")
     raise InputError(f"There is no model file or installed model named {reference!r}. See `counterpanel models list`.")
+
+
+def still_here(references: list[str], request: Request) -> list[str]:
+    """A stored run's own models."""
+    if references and needs_models(request):
+        try:
+            resolve_models(references, Settings.load())
+        except InputError as error:
+            cause = text.sentences(str(error))[0]
+            raise InputError(f"{cause} Make the run's model available again, or name others with -m.") from None
+    return references

@@ -97,7 +97,8 @@ class BaseRun(BaseModel):
     @property
     def is_resumable(self) -> bool:
         if self.status == "completed":
-            return any(warning.code == CUT_SHORT for warning in self.warnings)
+            # What the user recorded is about the result as it stands.
+            return self.outcome.turned_out is None and any(warning.code == CUT_SHORT for warning in self.warnings)
         return self.status != "running"
 
 

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from counterpanel import repeats, wiring
+from counterpanel import wiring
+from counterpanel.resume import prepare_resume
 from counterpanel_engine import fitting
 from counterpanel_engine.events import Hired
 from counterpanel_engine.material.attachments import Attachment
@@ -77,7 +78,7 @@ def test_resume_keeps_the_excerpts_that_the_earlier_replies_saw(server, monkeypa
     stopped = wiring.carry_out(wiring.prepare(request, ["lab:qwen3"]), stop_once_hired)
     monkeypatch.setattr(fitting, "UNKNOWN_CONTEXT_TOKENS", 2000)
     assert wiring.prepare(request, ["lab:qwen3"]).plan.files != stopped.attachments
-    prepared, origin = repeats.prepare_resume(stopped.id)
+    prepared, origin = prepare_resume(stopped.id)
     run = wiring.carry_out(prepared, lambda event: None, origin=origin)
     assert (run.attachments, prepared.plan.calls, run.calls) == (stopped.attachments, 3, 4)
 

@@ -1,11 +1,13 @@
 """One run of each protocol on a real GGUF. The model is tiny, so these test the path and not its opinions."""
 
+import re
 import socket
 
 import pytest
 
 import counterpanel
 from counterpanel_engine.equivalence import compare
+from counterpanel_engine.forms import contract
 from counterpanel_resources import load
 from support.processes import workers
 from support.scripted import attempts_of, codes
@@ -18,6 +20,8 @@ def installed(small_gguf, home, monkeypatch):
     """The only model on the machine, which has no network."""
     (home / "models").mkdir(parents=True)
     (home / "models" / small_gguf.name).symlink_to(small_gguf)
+    # Left to ramble, it would take minutes on a slow core.
+    monkeypatch.setattr(contract, "TERMINALS", re.sub(r"(?m)^(SENTENCE.*)\*", r"\1{0,30}", contract.TERMINALS))
     monkeypatch.setattr(socket, "socket", lambda *_, **__: pytest.fail("a socket was opened"))
 
 

@@ -44,6 +44,7 @@ def test_a_released_store_opens_whole_and_is_backed_up_first(backup):
     events = rows(store_path(), "SELECT run_id, data FROM events ORDER BY number")
     with open_store(store_path()) as store:
         assert [(each.kind, each.status) for each in store.summaries()] == [
+            ("answer", "completed"),
             ("review", "interrupted"),
             ("panel", "cancelled"),
             ("audit", "failed"),
@@ -80,7 +81,7 @@ def test_deleting_an_old_run_clears_it_from_the_backup_too(home, backup):
         assert b"quayside" in backup.read_bytes()
         deletion.delete(store_path(), [REVIEW])
         assert [file.name for file in home.iterdir() if b"quayside" in file.read_bytes()] == []
-    assert len(rows(backup, "SELECT id FROM runs")) == 5
+    assert len(rows(backup, "SELECT id FROM runs")) == 6
 
 
 def test_nothing_is_deleted_if_the_backup_would_keep_it(backup):
@@ -104,6 +105,24 @@ def test_a_store_of_format_2_opens_whole_and_gains_votes(home):
     assert rows(home / "counterpanel.db.format-2.bak", "PRAGMA user_version") == [(2,)]
 
 
+def test_a_store_of_todays_format_opens_whole(cli):
+    store_path().unlink()
+    with closing(sqlite3.connect(store_path())) as db:
+        db.executescript((Path(__file__).parent / "stores" / "format-3.sql").read_text(encoding="utf-8"))
+    old = rows(store_path(), "SELECT run_id, record, request FROM records JOIN requests USING (run_id)")
+    events = rows(store_path(), "SELECT run_id, data FROM events ORDER BY number")
+    with open_store(store_path()) as store:
+        assert {each.kind for each in store.summaries()} == {"review", "panel", "audit", "answer", "compare"}
+        for run_id, record, request in old:
+            assert is_within(json.loads(record), store._as_stored(run_id).model_dump(mode="json"))
+            assert is_within(json.loads(request), store.request(run_id).model_dump(mode="json"))
+            stored = [event.model_dump(mode="json") for event in store.events(run_id)]
+            assert is_within([json.loads(data) for its_run, data in events if its_run == run_id], stored)
+            assert cli("runs", "show", run_id)[0] == 0
+        (hit,) = search.search(store.db, "quayside", 10)
+        assert (store.run(hit.id).outcome.note, len(votes.ballots(store.db))) == ("By the quayside.", 1)
+
+
 def test_an_upgrade_that_fails_leaves_the_old_format(monkeypatch):
     def full_disk(db, run_id):
         raise sqlite3.OperationalError("database or disk is full")
@@ -112,9 +131,9 @@ def test_an_upgrade_that_fails_leaves_the_old_format(monkeypatch):
         patch.setattr(search, "index", full_disk)
         with pytest.raises(CounterpanelError, match="disk is full"), open_store(store_path()):
             pass
-    assert rows(store_path(), "SELECT count(record), user_version FROM runs, pragma_user_version") == [(5, 1)]
+    assert rows(store_path(), "SELECT count(record), user_version FROM runs, pragma_user_version") == [(6, 1)]
     with open_store(store_path()) as store:
-        assert len(store.summaries()) == 6
+        assert len(store.summaries()) == 7
 
 
 def test_the_upgrade_waits_for_a_run_of_the_older_version():

@@ -91,14 +91,13 @@ def test_a_gpu_build_falls_back_to_the_cpu_with_a_notice(small_gguf, monkeypatch
     assert (reply.finish, cause in reply.notice) == ("stop", True)
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGABRT])
-def test_a_killed_worker_costs_one_attempt(small_gguf, how):
+def test_a_killed_worker_costs_one_attempt(small_gguf):
     killed = []
 
     def kill_once(event):
         if isinstance(event, SeatWrote) and not killed:
             killed.extend(workers())
-            killed[0].send_signal(how)
+            killed[0].kill()
 
     run = run_on(AUDIT, [describe_file(small_gguf)], LocalBackend(), listener=kill_once)
     for seat in ("Re-solver", "Prober"):

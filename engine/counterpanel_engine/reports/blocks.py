@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from counterpanel_engine.reports.drawing import Canvas
-from counterpanel_engine.reports.look import width_of
+from counterpanel_engine.reports.metrics import width_of
 
 if TYPE_CHECKING:
     from counterpanel_engine.positions import Count

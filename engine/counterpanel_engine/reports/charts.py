@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas
-from counterpanel_engine.reports.look import width_of
+from counterpanel_engine.reports.metrics import width_of
 from counterpanel_engine.wording import printable
 
 _LABEL_WIDTH, _VALUE_WIDTH, _ROW, _BAR = 180, 104, 16, 9

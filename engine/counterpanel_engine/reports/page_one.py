@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from counterpanel_engine.reports import look
+from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import HEADINGS, Block, Blocks, Cell, balanced, drawn
 from counterpanel_engine.reports.pictures import painted
 
@@ -142,7 +142,9 @@ def _height(block: Block, width: float) -> float:
         # Every character of code is about as wide as a digit.
         code = "".join("0" if each.isascii() and each not in "\n\t" else each for each in block.line)
         return (
-            kind.above + len(look.wrapped(code, kind.size, width - 2 * look.PADDING)) * kind.leading + 2 * look.PADDING
+            kind.above
+            + len(metrics.wrapped(code, kind.size, width - 2 * look.PADDING)) * kind.leading
+            + 2 * look.PADDING
         )
-    lines = look.wrapped(block.line, kind.size * (1.15 if kind.bold else 1), width)
+    lines = metrics.wrapped(block.line, kind.size * (1.15 if kind.bold else 1), width)
     return kind.above + len(lines) * kind.leading

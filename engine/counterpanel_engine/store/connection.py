@@ -31,13 +31,17 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
             _keep_private(path)
             yield db
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise damaged(path, str(error)) from None
-        if str(error).startswith("Could not decode"):
-            # The error itself would quote the user's text.
-            raise damaged(path, "it holds text that is not UTF-8") from None
-        remedy = f"Check the disk, or {_ANOTHER_FOLDER}."
-        raise CounterpanelError(f"The store {path} cannot be used: {error}. {remedy}") from None
+        raise _explained(path, error) from None
+
+
+def _explained(path: Path, error: sqlite3.Error) -> CounterpanelError:
+    code, said = getattr(error, "sqlite_errorname", ""), str(error)
+    if said.startswith("Could not decode"):
+        # The error itself would quote the user's text.
+        return damaged(path, "it holds text that is not UTF-8")
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or said.startswith(("no such table", "no such column")):
+        return damaged(path, said)
+    return CounterpanelError(f"The store {path} cannot be used: {said}. Check the disk, or {_ANOTHER_FOLDER}.")
 
 
 def damaged(path: Path, cause: str) -> CounterpanelError:
@@ -73,6 +77,11 @@ def _bring_up_to_date(db: sqlite3.Connection, path: Path) -> None:
     (found,) = db.execute("PRAGMA user_version").fetchone()
     if found > FORMAT:
         raise CounterpanelError(f"The store {path} was written by a newer Counterpanel. Upgrade to open it.")
+    try:
+        db.execute("SELECT count(*) FROM sqlite_master").fetchall()
+    except UnicodeDecodeError:
+        # SQLite's complaint about a damaged definition quotes it.
+        raise damaged(path, "its tables cannot be made out") from None
     if found < FORMAT:
         # sqlite-utils takes longer to import than a listing takes to print.
         from counterpanel_engine.store.upgrade import upgrade

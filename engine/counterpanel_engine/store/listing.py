@@ -1,11 +1,13 @@
 """The list of runs. It loads no run model, so that listing starts quickly."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
 from counterpanel_engine.store import owner
-from counterpanel_models.errors import InputError
+from counterpanel_models.errors import CounterpanelError, InputError
 
 COLUMNS = "id, kind, status, verdict, title, created_at, owner"
 
@@ -21,7 +23,19 @@ class RunSummary:
 
     @property
     def local_time(self) -> str:
-        return datetime.fromisoformat(self.created_at).astimezone().strftime("%Y-%m-%d %H:%M")
+        try:
+            return datetime.fromisoformat(self.created_at).astimezone().strftime("%Y-%m-%d %H:%M")
+        except (ValueError, TypeError):
+            return "damaged"
+
+
+@contextmanager
+def undamaged(run_id: str) -> Iterator[None]:
+    """SQLite has no checksums, so damage inside a value shows only when that is parsed."""
+    try:
+        yield
+    except (ValueError, KeyError, TypeError):
+        raise CounterpanelError(f"Run {run_id} is damaged in the store. The other runs are not affected.") from None
 
 
 def summaries(db: sqlite3.Connection) -> list[RunSummary]:

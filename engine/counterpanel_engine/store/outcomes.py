@@ -1,4 +1,4 @@
-"""What the user records about a run afterwards. It is kept apart from the run, which never changes once complete."""
+"""What the user records about a run afterwards. It is kept apart from the run's own record."""
 
 import json
 import sqlite3

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from counterpanel_engine import changes, text
 from counterpanel_engine.events import Attempt, Stored, Warned
@@ -45,15 +45,6 @@ _TITLE_CHARS = 120
 def open_store(path: Path) -> Iterator["Store"]:
     with connect(path) as db:
         yield Store(db)
-
-
-@contextmanager
-def _undamaged(run_id: str) -> Iterator[None]:
-    """SQLite has no checksums, so damage inside a value shows only when that is parsed."""
-    try:
-        yield
-    except ValidationError:
-        raise CounterpanelError(f"Run {run_id} is damaged in the store. The other runs are not affected.") from None
 
 
 class Store:
@@ -141,21 +132,22 @@ class Store:
 
     def _as_stored(self, id_or_prefix: str) -> Run:
         found = listing.find(self.db, id_or_prefix)
-        if found.status in ("running", "interrupted"):
-            return self._assemble(found.id, {"status": found.status})
-        with _undamaged(found.id):
+        with listing.undamaged(found.id):
+            if found.status in ("running", "interrupted"):
+                return self._assemble(found.id, {"status": found.status})
             return _RUN.validate_json(self._stored("record", found.id))
 
     def request(self, run_id: str) -> Request:
         """With the whole text of its attachments."""
-        kind = _REQUESTS[listing.find(self.db, run_id).kind]
-        with _undamaged(run_id):
+        with listing.undamaged(run_id):
+            kind = _REQUESTS[listing.find(self.db, run_id).kind]
             return kind.model_validate_json(self._stored("request", run_id, table="requests"))
 
     def references(self, run_id: str) -> list[str]:
         """The run's models, in the order in which they fill seats. Format 1 kept only their names, in the plan."""
-        if stored := json.loads(self._stored("refs", run_id)):
-            return list(stored)
+        with listing.undamaged(run_id):
+            if stored := json.loads(self._stored("refs", run_id)):
+                return list(stored)
         names = list({seat["label"]: seat["model"] for seat in self._planned_seats(run_id)}.values())
         period = next((n for n in range(1, len(names)) if names[n:] == names[:-n]), len(names))
         return names[:period]
@@ -165,7 +157,7 @@ class Store:
 
     def events(self, run_id: str) -> list[Stored]:
         rows = self.db.execute("SELECT data FROM events WHERE run_id = ? ORDER BY number", [run_id]).fetchall()
-        with _undamaged(run_id):
+        with listing.undamaged(run_id):
             return [_EVENT.validate_json(data) for (data,) in rows]
 
     def _stored(self, column: str, run_id: str, table: str = "records") -> Any:

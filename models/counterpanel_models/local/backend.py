@@ -79,13 +79,13 @@ class LocalBackend:
                     emit(indices[message["index"]], delta)
         except WorkerDied as death:
             failure = Reply("", "crash", str(death))
-        if written and self._may_use_gpu(model) and not self._closed:
+        if written and not Path(model.ref).exists():
+            failure = Reply("", "error", f"its file {model.ref} is gone")
+        elif written and self._may_use_gpu(model) and not self._closed:
             self._off_the_gpu[model] = f"{model.name} failed on the GPU ({failure.error}), so it ran on the CPU."
             self._unload(model)
             self._run_batch(model, {index: calls[index] for index in written}, emit)
             return
-        if written and not Path(model.ref).exists():
-            failure = Reply("", "error", f"its file {model.ref} is gone")
         if failure.finish == "crash":
             self._just_crashed.add(model)
         for index, text in written.items():

@@ -17,7 +17,7 @@ from PySide6.QtGui import QImage
 from counterpanel.cli.main import main
 from counterpanel.export import export_run
 from counterpanel.export.markdown import markdown
-from counterpanel_engine.reports import look
+from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import HEADINGS, Block, linear
 from counterpanel_engine.reports.documents import run_document, title_of
 from counterpanel_engine.requests import AnswerRequest
@@ -134,8 +134,8 @@ def test_a_long_pdf_has_a_one_page_summary_and_no_page_ends_on_a_heading(made, e
 
 
 def test_page_one_is_measured_when_the_fonts_are_wider_than_was_estimated(made, exported, monkeypatch):
-    estimate = look.width_of
-    monkeypatch.setattr(look, "width_of", lambda text, size: estimate(text, size) * 0.7)
+    estimate = metrics.width_of
+    monkeypatch.setattr(metrics, "width_of", lambda text, size: estimate(text, size) * 0.7)
     assert pdf_pages(exported(made("audit-design", lambda text: text + LONG), "pdf"))[1].startswith("Full record")
 
 

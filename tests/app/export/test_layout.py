@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from counterpanel_engine.reports import look
+from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import linear
 from counterpanel_engine.reports.documents import run_document
 from counterpanel_engine.reports.page_one import MARK, height_of, shorten
@@ -113,7 +113,7 @@ def test_a_picture_holds_its_words_and_takes_the_themes_colours(made, name, fill
     canvas = painted(picture, look.DARK)
     shapes = list(ElementTree.fromstring(canvas.svg()))
     for words in (each for each in shapes if each.tag == "text"):
-        assert float(words.get("x")) + look.width_of(words.text, 8) <= canvas.width
+        assert float(words.get("x")) + metrics.width_of(words.text, 8) <= canvas.width
     colours = {each.get(paint) for each in shapes for paint in ("fill", "stroke")} - {None, "none"}
     assert colours <= set(vars(look.DARK).values())
 

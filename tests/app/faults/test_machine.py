@@ -3,45 +3,58 @@
 import json
 import resource
 import signal
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from counterpanel import history, home
+from counterpanel_engine.events import SeatWrote
+from counterpanel_engine.origins import Resume
 from counterpanel_engine.requests import AnswerRequest
 from counterpanel_engine.store.store import Store
 from counterpanel_models.library import describe_file
 from counterpanel_models.local import backend
-from counterpanel_models.local.process import WorkerProcess
+from counterpanel_models.port import FAULTS, Call, Reply
 from support.processes import command, obey_permissions, workers
 from support.scripted import attempts_of, run_on
 
 REVIEW = ("review", "--example", "-m", "lab:qwen3", "--yes", "--json")
-QUESTION = AnswerRequest(question="What colour is snow? Answer in one word.", seed=1)
+QUESTION = AnswerRequest(question="What colour is snow? Explain why.", seed=1)
 
 
-def starve(worker):
-    worker.rlimit(resource.RLIMIT_AS, (2**27, 2**27))
-
-
-@pytest.mark.parametrize(
-    ("harm", "cause"),
-    [
-        (starve, "the model's process exited"),
-        (lambda worker: worker.kill(), "memory runs out"),
-        (lambda worker: worker.send_signal(signal.SIGABRT), "Abort"),
-    ],
-)
-def test_a_run_whose_workers_keep_dying_says_why_and_can_be_resumed(small_gguf, monkeypatch, harm, cause):
-    def start(launch):
-        worker = WorkerProcess(launch)
-        harm(*workers())
-        return worker
+@pytest.mark.parametrize(("how", "cause"), [(signal.SIGKILL, "memory runs out"), (signal.SIGABRT, "Abort")])
+def test_a_run_whose_workers_keep_dying_says_why_and_is_resumed(small_gguf, how, cause):
+    def harm(event):
+        for worker in workers() if isinstance(event, SeatWrote) else ():
+            with suppress(psutil.NoSuchProcess):
+                worker.send_signal(how)
 
     models = [describe_file(small_gguf)]
-    with monkeypatch.context() as patch:
-        patch.setattr(backend, "WorkerProcess", start)
-        failed = run_on(QUESTION, models, backend.LocalBackend())
-    assert (failed.status, cause in failed.error, failed.is_resumable, workers()) == ("failed", True, True, [])
+    failed = run_on(QUESTION, models, backend.LocalBackend(), listener=harm)
+    assert (failed.status, cause in failed.error, workers()) == ("failed", True, [])
+    run_on(QUESTION, models, backend.LocalBackend(), origin=Resume(failed.id))
+    assert not attempts_of(failed)[-1].is_fault
+
+
+def test_a_worker_that_is_refused_memory_costs_an_attempt_and_no_more(small_gguf):
+    local, replies, model = backend.LocalBackend(), [], describe_file(small_gguf)
+
+    def ask(prompt):
+        call = Call("", prompt, 9, 'start: "Yes" | "No"')
+        local.complete(model, [call], lambda _, update: replies.extend([update] * isinstance(update, Reply)))
+
+    ask("Yes?")
+    (worker,) = workers()
+    worker.rlimit(resource.RLIMIT_AS, (worker.memory_info().vms // 2, resource.RLIM_INFINITY))
+    # Its cache must grow to hold this.
+    ask("Yes or no? " * 1500)
+    with suppress(psutil.NoSuchProcess):
+        worker.rlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    ask("No?")
+    local.close()
+    assert [reply.finish in FAULTS for reply in replies] == [False, True, False]
+    assert "memory" in replies[1].error.lower() or "alloc" in replies[1].error
 
 
 def test_a_model_file_that_vanishes_is_named_and_the_run_goes_on_once_it_is_back(cli, small_gguf, tmp_path):
@@ -62,7 +75,7 @@ def test_a_judge_who_is_lost_to_a_fault_costs_only_the_judges_call(cli, server):
         return "You are the judge" in body["messages"][-1]["content"] and not handler.send(b"{}", 401)
 
     server.fault, working = refuse_the_judge, server.fault
-    short = json.loads(cli(*REVIEW)[1])
+    short, followed = (json.loads(cli(*REVIEW)[1]) for _ in range(2))
     assert (short["status"], short["result"]["judgment"], short["warnings"][-1]["code"]) == (
         "completed",
         None,
@@ -71,7 +84,9 @@ def test_a_judge_who_is_lost_to_a_fault_costs_only_the_judges_call(cli, server):
     server.fault, asked = working, len(server.author.asked)
     mended = json.loads(cli("runs", "resume", short["id"], "--yes", "--json")[1])
     assert (mended["result"]["gate"]["rule"], mended["warnings"], len(server.author.asked)) == ("judge", [], asked + 1)
-    assert "is complete" in cli("runs", "resume", short["id"], "--yes")[2]
+    cli("runs", "outcome", followed["id"], "held")
+    for run in (short, followed):
+        assert "is complete" in cli("runs", "resume", run["id"], "--yes")[2]
 
 
 @pytest.mark.parametrize("stored", [1, 6, 10])

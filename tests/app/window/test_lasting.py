@@ -42,11 +42,17 @@ def test_thirty_runs_leave_nothing_behind(qtbot, server, window):
         server.author.asked, server.bodies, server.requests = [], [], []
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
-        return psutil.Process().num_fds(), len(window.findChildren(QObject)), len(gc.get_objects())
+        return (
+            psutil.Process().num_fds(),
+            len(window.findChildren(QObject)),
+            len(gc.get_objects()),
+            psutil.Process().memory_info().rss,
+        )
 
     threads = threading.active_count()
-    files, parts, objects = held_after(3)
-    later_files, later_parts, later_objects = held_after(27)
+    files, parts, objects, resident = held_after(3)
+    later_files, later_parts, later_objects, later_resident = held_after(27)
     assert (later_files, later_parts) == (files, parts)
     # Each run adds a row to the sidebar. One that stayed whole would add hundreds of objects.
     assert later_objects - objects < 27 * 20
+    assert later_resident - resident < 20 * 2**20

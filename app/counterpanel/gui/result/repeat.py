@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from counterpanel import repeats
 from counterpanel.gui.compose.files import FileList
 from counterpanel.gui.compose.plan_panel import PlanPanel
 from counterpanel.gui.compose.planning import attachments, filled_lines
@@ -11,6 +10,8 @@ from counterpanel.gui.kit.messages import Dialog
 from counterpanel.gui.kit.widgets import STRETCH, Piece, column, label, named, row, scrolling, text_box
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.shelf import Shelf
+from counterpanel.rerun import open_questions, prepare_rerun
+from counterpanel.resume import prepare_resume
 from counterpanel_engine.runs import Run
 
 
@@ -33,7 +34,7 @@ class RepeatDialog(Dialog):
 
     def _new_material(self, run: Run) -> list[Piece]:
         pieces: list[Piece] = []
-        for question in repeats.open_questions(run):
+        for question in open_questions(run):
             self.answers.append(named(QLineEdit(placeholderText="Your answer, if you have one"), question))
             self.answers[-1].textChanged.connect(self._replan)
             pieces.append(column(label(question, "strong"), self.answers[-1], gap=4))
@@ -48,13 +49,13 @@ class RepeatDialog(Dialog):
     def _replan(self) -> None:
         run_id, references = self._run_id, self.seats.references
         if self._resuming:
-            self.plan.plan_with(lambda: Job(*repeats.prepare_resume(run_id, references)))
+            self.plan.plan_with(lambda: Job(*prepare_resume(run_id, references)))
             return
         facts, paths = filled_lines(self.facts.toPlainText()), self.files.paths
         answers = {number: box.text() for number, box in enumerate(self.answers, 1) if box.text().strip()}
         self.plan.plan_with(
             lambda: Job(
-                *repeats.prepare_rerun(
+                *prepare_rerun(
                     run_id, facts=facts, answers=answers, attachments=attachments(paths), references=references
                 )
             )

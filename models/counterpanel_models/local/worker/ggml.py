@@ -3,23 +3,24 @@
 import ctypes
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import llama_cpp as llama
 
-from counterpanel_models.local.gpu import Device, library_folder
+from counterpanel_models.local.gpu import Device
 
 _GPU_TYPES = (1, 2)
 """Discrete and integrated."""
-# llama's own comes first: through it, a symbol is found in the copy of ggml that it uses. Windows needs the others.
-_LIBRARIES = ("libllama.so", "libllama.dylib", "ggml.dll", "ggml-base.dll", "libggml.dll", "libggml-base.dll")
+_LLAMA = llama.llama_cpp._lib
+_FOLDER = Path(_LLAMA._name).parent
 
 
 @cache
 def start() -> None:
     # A portable build has a back end for each kind of processor. Left alone, ggml would look in the user's folder.
     if not _function("ggml_backend_reg_count", c_size_t)():
-        _function("ggml_backend_load_all_from_path", None, c_char_p)(str(library_folder()).encode(errors="replace"))
+        _function("ggml_backend_load_all_from_path", None, c_char_p)(str(_FOLDER).encode(errors="replace"))
     llama.llama_backend_init()
 
 
@@ -39,8 +40,10 @@ def devices() -> list[Device]:
 
 
 def _function(name: str, result: Any, *arguments: Any) -> Any:
-    folder = library_folder()
-    paths = [str(folder / each) for each in _LIBRARIES if folder and (folder / each).exists()]
-    function = next(getattr(each, name) for each in map(ctypes.CDLL, paths) if hasattr(each, name))
+    # Through llama's library, a symbol is found in the copy of ggml that it uses. Windows does not look that far.
+    on_windows = [
+        ctypes.CDLL(str(path)) for pattern in ("*ggml.dll", "*ggml-base.dll") for path in _FOLDER.glob(pattern)
+    ]
+    function = next(getattr(each, name) for each in (_LLAMA, *on_windows) if hasattr(each, name))
     function.restype, function.argtypes = result, arguments
     return function
