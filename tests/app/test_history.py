@@ -76,7 +76,7 @@ def test_resume_keeps_the_excerpts_that_the_earlier_replies_saw(server, monkeypa
     memo = Attachment(name="memo.txt", text="".join(f"The lease of unit {n} ends.\n" for n in range(2000)))
     request = ReviewRequest(question="Renew the lease?", specialists=2, attachments=(memo,))
     stopped = wiring.carry_out(wiring.prepare(request, ["lab:qwen3"]), stop_once_hired)
-    monkeypatch.setattr(fitting, "UNKNOWN_CONTEXT_TOKENS", 2000)
+    monkeypatch.setattr(fitting, "REMOTE_TOKENS", 2000)
     assert wiring.prepare(request, ["lab:qwen3"]).plan.files != stopped.attachments
     prepared, origin = prepare_resume(stopped.id)
     run = wiring.carry_out(prepared, lambda event: None, origin=origin)
