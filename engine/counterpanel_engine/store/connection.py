@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from counterpanel_engine.store import faults
 from counterpanel_models.errors import CounterpanelError
 
 FORMAT = 3
 # Long enough for a run to outwait a deletion, which rewrites the whole file.
 _BUSY_SECONDS = 120
-_ANOTHER_FOLDER = "set COUNTERPANEL_HOME to a folder that you can write to"
 
 
 @contextmanager
@@ -21,7 +21,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         if not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
-        remedy = f"Check the disk, or {_ANOTHER_FOLDER}."
+        remedy = f"Check the disk, or {faults.ANOTHER_FOLDER}."
         raise CounterpanelError(f"The store {path} cannot be made: {error.strerror}. {remedy}") from None
     try:
         with closing(_open(path)) as db:
@@ -31,23 +31,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
             _keep_private(path)
             yield db
     except sqlite3.Error as error:
-        raise _explained(path, error) from None
-
-
-def _explained(path: Path, error: sqlite3.Error) -> CounterpanelError:
-    code, said = getattr(error, "sqlite_errorname", ""), str(error)
-    if said.startswith("Could not decode"):
-        # The error itself would quote the user's text.
-        return damaged(path, "it holds text that is not UTF-8")
-    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or said.startswith(("no such table", "no such column")):
-        return damaged(path, said)
-    return CounterpanelError(f"The store {path} cannot be used: {said}. Check the disk, or {_ANOTHER_FOLDER}.")
-
-
-def damaged(path: Path, cause: str) -> CounterpanelError:
-    return CounterpanelError(
-        f"The store {path} is damaged ({cause}), and is left as it is. Put a copy back, or move it away to start anew."
-    )
+        raise faults.explained(path, error) from None
 
 
 @contextmanager
@@ -81,7 +65,7 @@ def _bring_up_to_date(db: sqlite3.Connection, path: Path) -> None:
         db.execute("SELECT count(*) FROM sqlite_master").fetchall()
     except UnicodeDecodeError:
         # SQLite's complaint about a damaged definition quotes it.
-        raise damaged(path, "its tables cannot be made out") from None
+        raise faults.damaged(path, "its tables cannot be made out") from None
     if found < FORMAT:
         # sqlite-utils takes longer to import than a listing takes to print.
         from counterpanel_engine.store.upgrade import upgrade
@@ -90,5 +74,5 @@ def _bring_up_to_date(db: sqlite3.Connection, path: Path) -> None:
             upgrade(db, path, FORMAT)
         except OSError as error:
             raise CounterpanelError(
-                f"The store {path} cannot be brought up to date: {error.strerror}. Copy it, and {_ANOTHER_FOLDER}."
+                f"The store {path} cannot be upgraded: {error.strerror}. Copy it, and {faults.ANOTHER_FOLDER}."
             ) from None

@@ -1,13 +1,11 @@
 """The list of runs. It loads no run model, so that listing starts quickly."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
 from counterpanel_engine.store import owner
-from counterpanel_models.errors import CounterpanelError, InputError
+from counterpanel_models.errors import InputError
 
 COLUMNS = "id, kind, status, verdict, title, created_at, owner"
 
@@ -27,15 +25,6 @@ class RunSummary:
             return datetime.fromisoformat(self.created_at).astimezone().strftime("%Y-%m-%d %H:%M")
         except (ValueError, TypeError):
             return "damaged"
-
-
-@contextmanager
-def undamaged(run_id: str) -> Iterator[None]:
-    """SQLite has no checksums, so damage inside a value shows only when that is parsed."""
-    try:
-        yield
-    except (ValueError, KeyError, TypeError):
-        raise CounterpanelError(f"Run {run_id} is damaged in the store. The other runs are not affected.") from None
 
 
 def summaries(db: sqlite3.Connection) -> list[RunSummary]:

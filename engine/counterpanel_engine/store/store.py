@@ -24,10 +24,10 @@ from counterpanel_engine.requests import (
     ReviewRequest,
 )
 from counterpanel_engine.runs import Run, UsedModel
-from counterpanel_engine.store import listing, outcomes, owner, records, search, votes
+from counterpanel_engine.store import faults, listing, outcomes, owner, records, search, votes
 from counterpanel_engine.store.connection import connect, writing
 from counterpanel_engine.store.listing import RunSummary
-from counterpanel_models.errors import CounterpanelError, InputError
+from counterpanel_models.errors import InputError
 
 _RUN: TypeAdapter[Run] = TypeAdapter(Run)
 _EVENT: TypeAdapter[Stored] = TypeAdapter(Stored)
@@ -101,7 +101,7 @@ class Store:
         try:
             self.db.execute("INSERT INTO events (run_id, type, data) VALUES (?, ?, ?)", row)
         except sqlite3.Error as error:
-            raise _unsaved(run_id, error) from None
+            raise faults.unsaved(run_id, error) from None
 
     def finish(self, run_id: str, standing: Sequence[Stored] | None = None, **ending: Any) -> Run:
         """`standing` is the events that the ending rests on, if a resumed run has left some others behind."""
@@ -113,7 +113,7 @@ class Store:
                 self._save(run)
         except sqlite3.Error as error:
             owner.abandoned.add(run_id)
-            raise _unsaved(run_id, error) from None
+            raise faults.unsaved(run_id, error) from None
         return self._as_shown(run)
 
     def summaries(self) -> list[RunSummary]:
@@ -132,20 +132,20 @@ class Store:
 
     def _as_stored(self, id_or_prefix: str) -> Run:
         found = listing.find(self.db, id_or_prefix)
-        with listing.undamaged(found.id):
+        with faults.undamaged(found.id):
             if found.status in ("running", "interrupted"):
                 return self._assemble(found.id, {"status": found.status})
             return _RUN.validate_json(self._stored("record", found.id))
 
     def request(self, run_id: str) -> Request:
         """With the whole text of its attachments."""
-        with listing.undamaged(run_id):
+        with faults.undamaged(run_id):
             kind = _REQUESTS[listing.find(self.db, run_id).kind]
             return kind.model_validate_json(self._stored("request", run_id, table="requests"))
 
     def references(self, run_id: str) -> list[str]:
         """The run's models, in the order in which they fill seats. Format 1 kept only their names, in the plan."""
-        with listing.undamaged(run_id):
+        with faults.undamaged(run_id):
             if stored := json.loads(self._stored("refs", run_id)):
                 return list(stored)
         names = list({seat["label"]: seat["model"] for seat in self._planned_seats(run_id)}.values())
@@ -157,7 +157,7 @@ class Store:
 
     def events(self, run_id: str) -> list[Stored]:
         rows = self.db.execute("SELECT data FROM events WHERE run_id = ? ORDER BY number", [run_id]).fetchall()
-        with listing.undamaged(run_id):
+        with faults.undamaged(run_id):
             return [_EVENT.validate_json(data) for (data,) in rows]
 
     def _stored(self, column: str, run_id: str, table: str = "records") -> Any:
@@ -187,13 +187,6 @@ class Store:
                 **ending,
             }
         )
-
-
-def _unsaved(run_id: str, error: sqlite3.Error) -> CounterpanelError:
-    return CounterpanelError(
-        f"The run cannot be stored any further ({error}), but its replies so far are kept. "
-        f"Check the disk's free space, then go on with `counterpanel runs resume {run_id}`."
-    )
 
 
 def _references(models: Sequence[UsedModel]) -> str:

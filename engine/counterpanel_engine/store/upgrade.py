@@ -8,7 +8,7 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from counterpanel_engine.store import backups, owner
-from counterpanel_engine.store.connection import damaged
+from counterpanel_engine.store.faults import damaged
 from counterpanel_engine.store.migrations import migrations
 from counterpanel_models.errors import CounterpanelError
 
