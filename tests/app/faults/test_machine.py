@@ -37,7 +37,8 @@ def test_a_run_whose_workers_keep_dying_says_why_and_is_resumed(small_gguf, how,
     assert not attempts_of(failed)[-1].is_fault
 
 
-def test_a_worker_that_is_refused_memory_costs_an_attempt_and_no_more(small_gguf):
+def test_a_worker_that_is_refused_memory_costs_an_attempt_and_leaves_no_core_dump(small_gguf, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     local, replies, model = backend.LocalBackend(), [], describe_file(small_gguf)
 
     def ask(prompt):
@@ -55,6 +56,7 @@ def test_a_worker_that_is_refused_memory_costs_an_attempt_and_no_more(small_gguf
     local.close()
     assert [reply.finish in FAULTS for reply in replies] == [False, True, False]
     assert "memory" in replies[1].error.lower() or "alloc" in replies[1].error
+    assert list(tmp_path.glob("core*")) == []
 
 
 def test_a_model_file_that_vanishes_is_named_and_the_run_goes_on_once_it_is_back(cli, small_gguf, tmp_path):

@@ -80,7 +80,16 @@ class Worker:
         self._channel.flush()
 
 
+def _forbid_core_dumps() -> None:
+    """One would leave the user's text in whatever folder they ran from."""
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
 def main() -> None:
+    _forbid_core_dumps()
     worker = Worker(Launch(**json.loads(sys.argv[1])))
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     # Not sys.stdin, whose lock would turn any error in the main thread into an abort at exit. And on Windows a library
