@@ -38,7 +38,7 @@ class Vocabulary:
 
     @cached_property
     def grammar_tokenizer(self) -> LLTokenizer:
-        """llguidance's own helper takes three times as long, and every load of a model waits for it."""
+        """llguidance's own helper takes over twice as long, and every load of a model waits for it."""
         spell, buffer = llama.llama_token_to_piece, ctypes.create_string_buffer(_USUAL_PIECE_BYTES)
         pieces = [
             buffer.raw[:size] if size >= 0 else self.piece(token)
