@@ -4,8 +4,8 @@ import io
 import json
 import os
 import shlex
-import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ import pytest
 import counterpanel
 from counterpanel import providers
 from counterpanel_engine import pace
+from support.processes import command, has_ended
 from support.scripted import Author, attempts_of, reply_to
 
 TOOL = shlex.join([sys.executable, str(Path(__file__).parents[1] / "support" / "tool.py")])
@@ -59,6 +60,22 @@ def test_a_command_that_fails(seen, monkeypatch, does, problem):
     assert (run.status, [problem in each.problem for each in attempts_of(run)]) == ("failed", [True, True])
     with suppress(psutil.NoSuchProcess):
         assert does != "hang" or psutil.Process(seen()["child"]).status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_command_and_its_prompt_do_not_outlive_a_killed_run(seen, monkeypatch, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    monkeypatch.setenv("TOOL_DOES", "hang")
+    providers.add("tool", "command", command=TOOL)
+    with command("ask", QUESTION, "-m", "tool", "--yes") as process:
+        while not ((tmp_path / "seen.json").exists() and (tmp_path / "seen.json").stat().st_size):
+            assert process.poll() is None
+            time.sleep(0.05)
+        started = psutil.Process(process.pid).children(recursive=True)
+        assert (seen()["child"] in [each.pid for each in started], len(list(scratch.glob("*/prompt")))) == (True, 1)
+        process.kill()
+    assert all(map(has_ended, started))
+    assert list(scratch.iterdir()) == []
 
 
 def test_a_missing_program_is_named_before_the_run(cli, tmp_path):
@@ -107,20 +124,9 @@ def test_offline_opens_no_connection_in_any_process(server, small_gguf, tmp_path
     def watched(*arguments):
         (log := tmp_path / "log").write_text("")
         environment = os.environ | {"PYTHONPATH": str(tmp_path), "WATCH_LOG": str(log)}
-        command = [
-            sys.executable,
-            "-m",
-            "counterpanel",
-            "ask",
-            "What colour is snow?",
-            "--yes",
-            "--seed",
-            "1",
-            *arguments,
-        ]
-        return subprocess.run(
-            command, env=environment, capture_output=True, check=False
-        ).returncode, log.read_text().split()
+        with command("ask", "What colour is snow?", "--yes", "--seed", "1", *arguments, env=environment) as process:
+            process.communicate()
+        return process.returncode, log.read_text().split()
 
     assert watched("-m", small_gguf, "--offline") == (0, ["started"] * 3), "the command and its two workers"
     assert watched("-m", "lab:qwen3", "--offline") == (2, ["started"])
@@ -129,6 +135,10 @@ def test_offline_opens_no_connection_in_any_process(server, small_gguf, tmp_path
 
 def test_offline_as_a_setting(cli, server, hub):
     cli("settings", "--offline", "yes")
-    for command in (["ask", "Well?", "-m", "lab:m", "--yes"], ["models", "pull", "kit"], ["providers", "test", "lab"]):
-        assert cli(*command)[0] == 2
+    for arguments in (
+        ["ask", "Well?", "-m", "lab:m", "--yes"],
+        ["models", "pull", "kit"],
+        ["providers", "test", "lab"],
+    ):
+        assert cli(*arguments)[0] == 2
     assert server.requests + hub.requests == []

@@ -5,19 +5,15 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import subprocess
-import sys
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import psutil
 
 from counterpanel_models import children
 from counterpanel_models.errors import InputError
 from counterpanel_models.remote.exchange import Exchange, Failed
+from counterpanel_models.remote.minder import kill_with_children, minding
 from counterpanel_models.remote.provider import Kind
 
 _LONGEST_REPLY = 2**20
@@ -42,7 +38,7 @@ def command_line(kind: Kind, typed: str | None) -> tuple[str, ...]:
 
 def ask(exchange: Exchange, withheld: Collection[str]) -> None:
     """`withheld` names the variables that hold other providers' keys."""
-    with TemporaryDirectory(prefix="counterpanel-", ignore_cleanup_errors=True) as scratch:
+    with TemporaryDirectory(prefix="counterpanel-", ignore_cleanup_errors=True) as scratch, minding(scratch) as mind:
         files = {name: Path(scratch, name) for name in ("prompt", "schema", "output", "said", "complained", "empty")}
         files["prompt"].write_text(f"{exchange.call.system}\n\n{exchange.call.prompt}\n", "utf-8", newline="\n")
         files["schema"].write_text(json.dumps(exchange.call.schema), encoding="utf-8")
@@ -54,13 +50,19 @@ def ask(exchange: Exchange, withheld: Collection[str]) -> None:
             if exchange.model or "{model}" not in word
         ]
         environment = {name: value for name, value in children.foreign_environment().items() if name not in withheld}
-        if code := _run(words, files, environment, exchange):
+        if code := _run(words, files, environment, exchange, mind):
             last_words = _read(files["complained"]).strip().splitlines()[-1:]
             raise Failed(": ".join([f"it exited with code {code}", *last_words]))
         exchange.add(_read(files["output"] if files["output"].exists() else files["said"]))
 
 
-def _run(words: list[str], files: dict[str, Path], environment: dict[str, str], exchange: Exchange) -> int:
+def _run(
+    words: list[str],
+    files: dict[str, Path],
+    environment: dict[str, str],
+    exchange: Exchange,
+    mind: Callable[[int], None],
+) -> int:
     # Files, not pipes: a child that the tool leaves behind would hold a pipe open for ever.
     with (
         files["prompt"].open("rb") as prompt,
@@ -80,6 +82,7 @@ def _run(words: list[str], files: dict[str, Path], environment: dict[str, str], 
         except OSError as error:
             raise Failed(f"it could not be started ({error.strerror})") from None
     try:
+        mind(process.pid)
         exchange.when_stopped(lambda: _kill(process))
         while process.poll() is None and not exchange.stopped.wait(_POLL_SECONDS):
             if files["said"].stat().st_size + files["complained"].stat().st_size > 16 * _LONGEST_REPLY:
@@ -103,14 +106,7 @@ def _startable(words: list[str], model: str) -> list[str]:
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     if process.returncode is None:
-        with suppress(ProcessLookupError, PermissionError, psutil.Error):
-            if sys.platform == "win32":
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        child.kill()
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
+        kill_with_children(process.pid)
 
 
 def _read(path: Path) -> str:
