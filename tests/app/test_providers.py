@@ -5,6 +5,7 @@ import json
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import keyring
 import pytest
@@ -15,6 +16,7 @@ import counterpanel
 from counterpanel import providers
 from counterpanel_engine.seating import Seat, may_stand_in
 from counterpanel_models.port import Reply
+from counterpanel_models.remote import exchange
 from counterpanel_models.remote.provider import Provider, kinds, manual_model
 from support.scripted import attempts_of, codes, model
 
@@ -47,6 +49,15 @@ def test_each_kind_sends_what_its_documentation_asks_for(server, kind):
     assert set(body) == {"path", "model", "messages", "stream"} | expected.get(kind, usual)
     assert body["path"] == ("/v1/messages" if kind == "anthropic" else "/v1/chat/completions")
     assert run.result.answer == "42"
+
+
+@pytest.mark.parametrize(("arrivals", "began"), [([], 1), ([9], 1), ([9, 9.001, 9.002], 1), ([3, 6, 9], 3)])
+def test_a_stream_that_comes_in_one_burst_is_timed_from_the_request(monkeypatch, arrivals, began):
+    monkeypatch.setattr(exchange, "time", SimpleNamespace(monotonic=iter(arrivals).__next__))
+    asked = exchange.Exchange(None, None, "m", None, lambda _: None, sent_at=1)
+    for _ in arrivals:
+        asked.add("word ")
+    assert asked.writing_began_at == began
 
 
 @BOTH_FORMATS

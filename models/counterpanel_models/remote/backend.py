@@ -75,9 +75,6 @@ class RemoteBackend:
                 elif (pause := _pause(failure, next(pauses, None))) is None or self._closed.wait(pause):
                     return Reply(clean(exchange.text), "error", _explain(provider, failure, clean))
         self._refused[model.ref] = without
-        # A reply that came whole does not show when its first token was written.
-        is_streamed = exchange.first_piece_at and "stream" not in without and not provider.command
-        first_token_at = exchange.first_piece_at if is_streamed else exchange.sent_at
         return Reply(
             text=clean(exchange.text),
             finish=exchange.finish,
@@ -87,8 +84,8 @@ class RemoteBackend:
             prompt_tokens=exchange.prompt_tokens,
             reply_tokens=exchange.reply_tokens,
             seconds=time.monotonic() - started,
-            read_seconds=first_token_at - exchange.sent_at,
-            write_seconds=time.monotonic() - first_token_at,
+            read_seconds=exchange.writing_began_at - exchange.sent_at,
+            write_seconds=time.monotonic() - exchange.writing_began_at,
         )
 
     def _send(self, exchange: Exchange) -> None:

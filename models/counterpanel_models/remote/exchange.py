@@ -10,6 +10,7 @@ from counterpanel_models.remote.provider import Provider
 
 # A server counts a reasoning model's thought against the limit, and large models write more.
 REPLY_HEADROOM = 8192
+_BURST_SECONDS = 0.05
 
 
 class Failed(Exception):
@@ -37,8 +38,14 @@ class Exchange:
     reply_tokens: int = 0
     sent_at: float = 0
     first_piece_at: float = 0
+    last_piece_at: float = 0
     stopped: threading.Event = field(default_factory=threading.Event)
     _closers: list[Callable[[], None]] = field(default_factory=list)
+
+    @property
+    def writing_began_at(self) -> float:
+        """A reply that came whole, or that a proxy held back, does not show when its first token was written."""
+        return self.first_piece_at if self.last_piece_at - self.first_piece_at > _BURST_SECONDS else self.sent_at
 
     def add(self, piece: str | None, *, thinking: bool = False) -> None:
         self.raise_if_stopped()
@@ -47,7 +54,8 @@ class Exchange:
         elif piece:
             self.text += piece
         if piece:
-            self.first_piece_at = self.first_piece_at or time.monotonic()
+            self.last_piece_at = time.monotonic()
+            self.first_piece_at = self.first_piece_at or self.last_piece_at
             self.on_delta(Delta(piece, thinking))
 
     def when_stopped(self, close: Callable[[], None]) -> None:
