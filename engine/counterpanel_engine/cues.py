@@ -10,8 +10,9 @@ LANGUAGES = frozenset({"French", "German", "Spanish", "Chinese", "Japanese"})
 """Those, besides English, in which the stakes of a question can be read."""
 _READ_CHARS = 20_000
 _LETTER = f"[^\\W{text.UNSPACED}]"
-# An edge is missing only where a letter of a spaced script stands on both sides of it.
-_EDGE = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+# An edge is missing only where a letter of a spaced script stands on both sides of it. Case is not folded here,
+# since for those thousands of characters that takes most of the time to compile a cue.
+_EDGE = f"(?-i:(?<!{_LETTER})|(?!{_LETTER}))"
 
 
 @cache

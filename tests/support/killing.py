@@ -13,6 +13,8 @@ _CONTEXT.set_forkserver_preload(
         "counterpanel.cli.main",
         "counterpanel_engine.store.upgrade",
         "openai.resources.chat",
+        "httpcore2",
+        "pydantic_monty",
     ]
 )
 
