@@ -11,6 +11,7 @@ from counterpanel_models.errors import CounterpanelError
 from counterpanel_models.hub.catalogue import fitting_kit
 from counterpanel_models.local import gpu
 from counterpanel_models.local.inquiries import list_devices
+from counterpanel_models.sizes import gigabytes
 
 _NEEDS = {"CUDA": "the CUDA toolkit", "Vulkan": "the Vulkan SDK", "Metal": "Xcode's command line tools"}
 
@@ -37,7 +38,7 @@ class Diagnosis:
         devices = [
             (
                 "Device",
-                f"{each.name}: {each.description}" + (f", {each.free_bytes / 1e9:.1f} GB free" if each.is_gpu else ""),
+                f"{each.name}: {each.description}" + (f", {gigabytes(each.free_bytes)} free" if each.is_gpu else ""),
             )
             for each in self.devices
         ]
@@ -47,9 +48,9 @@ class Diagnosis:
             *devices,
             (
                 "Memory",
-                f"{self.memory_total / 1e9:.1f} GB, of which models may use {self.memory_for_models / 1e9:.1f} GB",
+                f"{gigabytes(self.memory_total)}, of which models may use {gigabytes(self.memory_for_models)}",
             ),
-            ("Disk", f"{self.disk_free / 1e9:.1f} GB free"),
+            ("Disk", f"{gigabytes(self.disk_free)} free"),
             ("Kit that fits", self.kit),
             ("Runs", self.store),
             ("Downloads", self.models_folder),

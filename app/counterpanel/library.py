@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from counterpanel_models.hub import catalogue, receipts
 from counterpanel_models.library import NotAChatModel, describe_file
 from counterpanel_models.port import Model
 from counterpanel_models.remote.provider import with_family
+from counterpanel_models.sizes import gigabytes
 
 DOWNLOADED, MODELS_FOLDER, ADDED = "downloaded", "models folder", "added"
 
@@ -81,6 +82,18 @@ def scan(settings: Settings) -> Library:
     return library
 
 
+def download(name: str, file: str | None, report: Callable[[str, int, int], None]) -> list[Path]:
+    from counterpanel_models.hub.pull import pull
+
+    settings = Settings.load()
+    if settings.offline:
+        raise InputError(
+            "Counterpanel is set to stay offline. To download, turn that off in Settings, "
+            "or run `counterpanel settings --offline no`."
+        )
+    return pull(name, home.models_folder(), report, file, settings.memory_bytes)
+
+
 def add(path: str) -> list[Model]:
     """A file, or a folder that is searched from now on. Nothing is copied."""
     settings, place = Settings.load(), typed_path(path)
@@ -111,7 +124,7 @@ def remove(name: str) -> str:
             raise CounterpanelError(
                 f"{model.ref} cannot be deleted: {error.strerror}. Close what is using it."
             ) from None
-        return f"Deleted {model.name}, which frees {model.weight_bytes / 1e9:.1f} GB."
+        return f"Deleted {model.name}, which frees {gigabytes(model.weight_bytes)}."
     settings.model_paths = [each for each in settings.model_paths if each != model.ref]
     settings.hidden_models.append(model.ref)
     settings.save()

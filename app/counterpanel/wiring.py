@@ -29,6 +29,7 @@ from counterpanel_models.port import Inspection, Model
 from counterpanel_models.remote.backend import RemoteBackend
 from counterpanel_models.remote.manual import Desk
 from counterpanel_models.scheduler import Scheduler
+from counterpanel_models.sizes import gigabytes
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,7 @@ def prepare(
     plan.suggested_because = because
     _add_costs(plan, models, settings)
     if must_fetch:
-        plan.notes.append(
-            f"First, {starter.REPO} ({starter.DOWNLOAD_BYTES / 1e9:.1f} GB) is fetched from Hugging Face."
-        )
+        plan.notes.append(f"First, {starter.REPO} ({gigabytes(starter.DOWNLOAD_BYTES)}) is fetched from Hugging Face.")
     return Prepared(request, references, settings, models, plan)
 
 
@@ -124,7 +123,7 @@ def _add_costs(plan: Plan, models: Sequence[Model], settings: Settings) -> None:
         plan.notes.append(f"Memory holds {resident} of the {len(local)} models at a time, so they take turns.")
     for model in local:
         if memory.needed(model) > budget:
-            sizes = f"about {memory.needed(model) / 1e9:.1f} GB, and models may use {budget / 1e9:.1f} GB"
+            sizes = f"about {gigabytes(memory.needed(model))}, and models may use {gigabytes(budget)}"
             text = f"{model.name} needs {sizes}, so it may be very slow. Close other programs, or choose a smaller one."
             plan.warnings.append(RunWarning(code="low-memory", text=text))
     manual = {model.name for model in models if model.is_manual}

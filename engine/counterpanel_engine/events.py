@@ -1,12 +1,12 @@
 """What happens during a run. `Stored` events are kept; the others only feed a live view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from counterpanel_models.port import FAULTS
+from counterpanel_models.port import FAULTS, Reply
 
 
 class Attempt(BaseModel):
@@ -49,6 +49,12 @@ class Attempt(BaseModel):
     @property
     def is_fault(self) -> bool:
         return self.finish in FAULTS
+
+
+def common_fields(source: Attempt | Reply) -> dict[str, Any]:
+    """What a reply and its record both hold, under the same names."""
+    values = {each.name: getattr(source, each.name) for each in fields(Reply) if each.name in Attempt.model_fields}
+    return {name: round(value, 3) if isinstance(value, float) else value for name, value in values.items()}
 
 
 class Warned(BaseModel):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from counterpanel_engine import ghosts, prompts
-from counterpanel_engine.events import Attempt, Listener, SeatStarted, SeatWrote, Warned
+from counterpanel_engine.events import Attempt, Listener, SeatStarted, SeatWrote, Warned, common_fields
 from counterpanel_engine.forms.base import Rejected
 from counterpanel_engine.forms.contract import C, Form
 from counterpanel_engine.replay import Replay, author_of, reply_of
@@ -185,22 +185,11 @@ class _Turn(Generic[C]):
                 system=call.system,
                 prompt=call.prompt,
                 reply=reply.text,
-                thought=reply.thought,
-                finish=reply.finish,
                 problem=problem,
-                prompt_tokens=reply.prompt_tokens,
-                reply_tokens=reply.reply_tokens,
-                forced_tokens=reply.forced_tokens,
-                seconds=round(reply.seconds, 2),
                 ref=seat.model.ref,
                 identity=author.identity,
-                notice=reply.notice,
-                read_tokens=reply.read_tokens,
-                read_seconds=round(reply.read_seconds, 3),
-                write_seconds=round(reply.write_seconds, 3),
-                load_seconds=round(reply.load_seconds, 3),
-                peak_bytes=reply.peak_bytes,
                 replayed=recorded is not None,
+                **common_fields(reply),
             )
         )
         self._hearing.listener(self.outcome.attempts[-1])

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
 
-from counterpanel_engine.events import Attempt
+from counterpanel_engine.events import Attempt, common_fields
 from counterpanel_models import family
-from counterpanel_models.port import Call, Finish, Model, Reply
+from counterpanel_models.port import Call, Model, Reply
 
 
 class Replay:
@@ -53,22 +52,8 @@ def seats_to_mend(attempts: Sequence[Attempt]) -> list[str]:
 
 
 def reply_of(attempt: Attempt) -> Reply:
-    return Reply(
-        text=attempt.reply,
-        finish=cast(Finish, attempt.finish),
-        error=(attempt.problem or "") if attempt.is_fault else "",
-        thought=attempt.thought,
-        notice=attempt.notice,
-        prompt_tokens=attempt.prompt_tokens,
-        reply_tokens=attempt.reply_tokens,
-        forced_tokens=attempt.forced_tokens,
-        seconds=attempt.seconds,
-        read_tokens=attempt.read_tokens,
-        read_seconds=attempt.read_seconds,
-        write_seconds=attempt.write_seconds,
-        load_seconds=attempt.load_seconds,
-        peak_bytes=attempt.peak_bytes,
-    )
+    error = (attempt.problem or "") if attempt.is_fault else ""
+    return Reply(text=attempt.reply, error=error, **common_fields(attempt))
 
 
 def author_of(attempt: Attempt, seated: Model) -> Model:

@@ -12,7 +12,7 @@ from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.plan import make_plan
 from counterpanel_engine.requests import AnswerRequest, AuditRequest, ReviewRequest
 from counterpanel_engine.sizing import estimated_inspection
-from counterpanel_engine.store import search, words
+from counterpanel_engine.store import listing, search, words
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError
 from support.scripted import QWEN, run_scripted
@@ -79,7 +79,7 @@ def test_the_newest_matches_come_first(store):
 @example(" ".join(f"word{number}" for number in range(2000)))
 @example("租" * 3000)
 def test_any_query_is_taken_and_finds_only_what_is_there(store, query):
-    if not store.summaries():
+    if not listing.summaries(store.db):
         answered(store, "Q?", "Q.")
     for _ in search.search(store.db, query, 10):
         assert set(words.indexed(query).split()) <= set(words.indexed("Q ? . \"'(),;:!").split())
@@ -135,6 +135,6 @@ def test_a_file_that_no_model_saw_stays_out_of_the_record():
 def test_listing_searching_and_showing_never_read_the_whole_request(store):
     run_id = answered(store, "Well?", attachments=(Attachment(name="a.txt", text="Heron."),))
     store.db.set_authorizer(lambda _, table, *rest: sqlite3.SQLITE_DENY if table == "requests" else sqlite3.SQLITE_OK)
-    assert store.summaries()[0].id == search.search(store.db, "heron", 1)[0].id == store.run(run_id).id
+    assert listing.summaries(store.db)[0].id == search.search(store.db, "heron", 1)[0].id == store.run(run_id).id
     with pytest.raises(sqlite3.DatabaseError, match="prohibited"):
         store.request(run_id)

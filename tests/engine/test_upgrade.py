@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from counterpanel.home import store_path
 from counterpanel_engine.origins import Resume
-from counterpanel_engine.store import deletion, owner, search, votes
+from counterpanel_engine.store import deletion, listing, owner, search, votes
 from counterpanel_engine.store.migrations import migrations
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import CounterpanelError
@@ -43,7 +43,7 @@ def test_a_released_store_opens_whole_and_is_backed_up_first(backup):
     old = rows(store_path(), "SELECT id, request, record FROM runs ORDER BY number DESC")
     events = rows(store_path(), "SELECT run_id, data FROM events ORDER BY number")
     with open_store(store_path()) as store:
-        assert [(each.kind, each.status) for each in store.summaries()] == [
+        assert [(each.kind, each.status) for each in listing.summaries(store.db)] == [
             ("answer", "completed"),
             ("review", "interrupted"),
             ("panel", "cancelled"),
@@ -112,7 +112,7 @@ def test_a_store_of_todays_format_opens_whole(cli):
     old = rows(store_path(), "SELECT run_id, record, request FROM records JOIN requests USING (run_id)")
     events = rows(store_path(), "SELECT run_id, data FROM events ORDER BY number")
     with open_store(store_path()) as store:
-        assert {each.kind for each in store.summaries()} == {"review", "panel", "audit", "answer", "compare"}
+        assert {each.kind for each in listing.summaries(store.db)} == {"review", "panel", "audit", "answer", "compare"}
         for run_id, record, request in old:
             assert is_within(json.loads(record), store._as_stored(run_id).model_dump(mode="json"))
             assert is_within(json.loads(request), store.request(run_id).model_dump(mode="json"))
@@ -133,7 +133,7 @@ def test_an_upgrade_that_fails_leaves_the_old_format(monkeypatch):
             pass
     assert rows(store_path(), "SELECT count(record), user_version FROM runs, pragma_user_version") == [(6, 1)]
     with open_store(store_path()) as store:
-        assert len(store.summaries()) == 7
+        assert len(listing.summaries(store.db)) == 7
 
 
 def test_the_upgrade_waits_for_a_run_of_the_older_version():

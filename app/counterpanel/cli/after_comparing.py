@@ -7,7 +7,7 @@ from counterpanel.cli import dialogue
 from counterpanel.cli.documents import print_document
 from counterpanel_engine.protocols.compare.result import TIE, CompareResult
 from counterpanel_engine.reports.blocks import section
-from counterpanel_engine.reports.compare_figures import measurements, ranking_document
+from counterpanel_engine.reports.compare.figures import measurements, ranking_document
 
 
 def offer_next_step(run_id: str, result: CompareResult, *, may_ask: bool) -> None:

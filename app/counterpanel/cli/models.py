@@ -4,14 +4,14 @@ import argparse
 import sys
 from dataclasses import asdict
 
-from counterpanel import home, library
+from counterpanel import library
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
 from counterpanel.settings import Settings
 from counterpanel_engine.wording import printable
 from counterpanel_models import memory
-from counterpanel_models.errors import InputError
 from counterpanel_models.hub import catalogue
+from counterpanel_models.sizes import gigabytes
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -53,8 +53,8 @@ def _described(entry: library.Entry) -> dict[str, object]:
 
 def _row(entry: library.Entry) -> tuple[str, ...]:
     model = entry.model
-    needs = f"{memory.needed(model) / 1e9:.1f} GB{'' if entry.fits else ', too much'}"
-    return model.name, model.family or "unknown", f"{model.weight_bytes / 1e9:.1f} GB", needs, entry.source
+    needs = f"{gigabytes(memory.needed(model))}{'' if entry.fits else ', too much'}"
+    return model.name, model.family or "unknown", gigabytes(model.weight_bytes), needs, entry.source
 
 
 def _catalogue(arguments: argparse.Namespace) -> None:
@@ -73,13 +73,9 @@ def _catalogue(arguments: argparse.Namespace) -> None:
 
 def _pull(arguments: argparse.Namespace) -> None:
     from counterpanel.cli.progress import ProgressBar
-    from counterpanel_models.hub.pull import pull
 
-    settings = Settings.load()
-    if settings.offline:
-        raise InputError("Counterpanel is set to stay offline. Run `counterpanel settings --offline no` to download.")
     with ProgressBar() as bar:
-        paths = pull(arguments.name, home.models_folder(), bar.on_download, arguments.file, settings.memory_bytes)
+        paths = library.download(arguments.name, arguments.file, bar.on_download)
     print(*paths, sep="\n")
 
 

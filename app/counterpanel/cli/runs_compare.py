@@ -6,7 +6,7 @@ from dataclasses import asdict
 from counterpanel import comparisons
 from counterpanel.cli.documents import print_document
 from counterpanel.cli.output import print_json
-from counterpanel_engine.reports.compare_figures import ranking_document
+from counterpanel_engine.reports.compare.figures import ranking_document
 from counterpanel_engine.reports.documents import run_document
 from counterpanel_engine.wording import printable
 

@@ -16,7 +16,6 @@ from counterpanel_engine.wording import duration
 from counterpanel_models import machine, memory
 from counterpanel_models.errors import Cancelled, InputError
 from counterpanel_models.hub import catalogue
-from counterpanel_models.hub.pull import pull
 from counterpanel_models.port import Model
 
 _REPORT_EVERY_SECONDS = 0.2
@@ -105,9 +104,6 @@ class Shelf(QObject):
         self.refresh()
 
     def _pull(self, name: str, file: str | None) -> None:
-        settings = Settings.load()
-        if settings.offline:
-            raise InputError("Counterpanel is set to stay offline. Turn that off in Settings to download.")
         began: dict[str, tuple[float, int]] = {}
         reported = 0.0
 
@@ -122,4 +118,4 @@ class Shelf(QObject):
                 left = f", about {duration((now - since) * (total - done) / (done - held))} left" if knows_speed else ""
                 self.download_moved.emit(f"{stage}: {done / total:.0%}{left}", done / total)
 
-        pull(name, home.models_folder(), report, file, settings.memory_bytes)
+        library.download(name, file, report)

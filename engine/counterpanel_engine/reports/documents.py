@@ -5,9 +5,12 @@ from typing import Protocol
 
 from counterpanel_engine.events import Attempt
 from counterpanel_engine.plan import Plan
-from counterpanel_engine.reports import circumstances, compare, follow_through
+from counterpanel_engine.reports import circumstances, follow_through
 from counterpanel_engine.reports.audit import AuditLayout
 from counterpanel_engine.reports.blocks import Block, Blocks, Source, columns, items, section
+from counterpanel_engine.reports.compare.question import QuestionLayout
+from counterpanel_engine.reports.compare.scorecard import ScorecardLayout
+from counterpanel_engine.reports.compare.trial import TrialLayout
 from counterpanel_engine.reports.page_one import MARK, Part, fitted, part
 from counterpanel_engine.reports.panel import PanelLayout
 from counterpanel_engine.reports.review import ReviewLayout
@@ -133,5 +136,7 @@ def _layout(run: Run) -> _Layout | None:
     if isinstance(run, AuditRun) and run.result:
         return AuditLayout(run.result, run.verdict, run.seats)
     if isinstance(run, CompareRun) and run.result:
-        return compare.layout_of(run.result)
+        if run.result.gate:
+            return TrialLayout(run.result, run.result.gate)
+        return QuestionLayout(run.result) if run.result.mode == "question" else ScorecardLayout(run.result)
     return None

@@ -26,7 +26,6 @@ from counterpanel_engine.requests import (
 from counterpanel_engine.runs import Run, UsedModel
 from counterpanel_engine.store import faults, listing, outcomes, owner, records, search, votes
 from counterpanel_engine.store.connection import connect, writing
-from counterpanel_engine.store.listing import RunSummary
 from counterpanel_models.errors import InputError
 
 _RUN: TypeAdapter[Run] = TypeAdapter(Run)
@@ -115,9 +114,6 @@ class Store:
             owner.abandoned.add(run_id)
             raise faults.unsaved(run_id, error) from None
         return self._as_shown(run)
-
-    def summaries(self) -> list[RunSummary]:
-        return listing.summaries(self.db)
 
     def run(self, id_or_prefix: str) -> Run:
         return self._as_shown(self._as_stored(id_or_prefix))

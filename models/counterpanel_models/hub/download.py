@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from counterpanel_models import machine
 from counterpanel_models.errors import CounterpanelError, InputError
+from counterpanel_models.sizes import gigabytes
 
 OnProgress = Callable[[str, int, int], None]
 """Takes the stage, the work done and its total. May raise to stop."""
@@ -54,7 +55,7 @@ def check_disk(folder: Path, needed: int) -> None:
     free = machine.free_disk(folder)
     if needed > 0 and free < needed + _SPARE_DISK:
         raise CounterpanelError(
-            f"This needs {needed / 1e9:.1f} GB of disk in {folder}, and {free / 1e9:.1f} GB is free. "
+            f"This needs {gigabytes(needed)} of disk in {folder}, and {gigabytes(free)} is free. "
             "Free some space, or choose a smaller model."
         )
 

@@ -7,7 +7,7 @@ from counterpanel.gui.live.rounds import Rounds
 from counterpanel.wiring import Prepared
 from counterpanel_engine.events import Attempt, SeatStarted, SeatWrote
 from counterpanel_engine.protocols.compare.contestants import seats_for
-from counterpanel_engine.reports.compare_figures import in_a_line, speeds
+from counterpanel_engine.reports.compare.figures import in_a_line, speeds
 
 
 class Contest:

@@ -19,7 +19,7 @@ from counterpanel.gui.live.queue import Job
 from counterpanel.gui.result.report import ReportView
 from counterpanel.gui.shelf import Shelf
 from counterpanel_engine.protocols.compare.intake import compare_request
-from counterpanel_engine.reports.compare_figures import ranking_document
+from counterpanel_engine.reports.compare.figures import ranking_document
 from counterpanel_engine.requests import CompareRequest
 from counterpanel_engine.wording import printable
 

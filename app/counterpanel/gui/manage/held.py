@@ -11,6 +11,7 @@ from counterpanel.gui.kit.widgets import STRETCH, button, column, label, row, ta
 from counterpanel.gui.shelf import Shelf
 from counterpanel_engine.wording import counted, printable
 from counterpanel_models import memory
+from counterpanel_models.sizes import gigabytes
 
 
 class HeldModels(QWidget):
@@ -46,11 +47,11 @@ class HeldModels(QWidget):
         self._entries = stock.entries
         for entry in stock.entries:
             model = entry.model
-            needs = f"{'Fits' if entry.fits else 'Too large'}, {memory.needed(model) / 1e9:.1f} GB"
+            needs = f"{'Fits' if entry.fits else 'Too large'}, {gigabytes(memory.needed(model))}"
             cells = [
                 printable(model.name),
                 model.family or "unknown",
-                f"{model.weight_bytes / 1e9:.1f} GB",
+                gigabytes(model.weight_bytes),
                 needs,
                 entry.source,
             ]

@@ -23,6 +23,7 @@ from counterpanel.gui.manage.held import HeldModels
 from counterpanel.gui.manage.providers import ProvidersView
 from counterpanel.gui.shelf import Shelf
 from counterpanel_models import starter
+from counterpanel_models.sizes import gigabytes
 
 
 class ModelsPage(QWidget):
@@ -76,7 +77,7 @@ class CatalogueView(QWidget):
             self._row(
                 starter.NAME,
                 "Starter",
-                f"{starter.DOWNLOAD_BYTES / 1e9:.1f} GB · shows how it works; too small to give advice",
+                f"{gigabytes(starter.DOWNLOAD_BYTES)} · shows how it works; too small to give advice",
                 has_starter,
             )
         ]

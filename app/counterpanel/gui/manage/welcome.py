@@ -9,6 +9,7 @@ from counterpanel.gui.manage.downloads import DownloadBar, KitCard
 from counterpanel.gui.shelf import Shelf
 from counterpanel_engine.wording import counted
 from counterpanel_models import starter
+from counterpanel_models.sizes import gigabytes
 
 _WIDTH, _NAMED = 640, 4
 
@@ -30,7 +31,7 @@ class WelcomePage(QWidget):
         self._found.hide()
         self.sample = button("Read a finished review", None, "file")
         self.starter = button(
-            f"Try a tiny model first ({starter.DOWNLOAD_BYTES / 1e9:.1f} GB)",
+            f"Try a tiny model first ({gigabytes(starter.DOWNLOAD_BYTES)})",
             lambda: shelf.download(starter.NAME),
             "download",
         )

@@ -8,6 +8,7 @@ from counterpanel_engine.rates import Rate
 from counterpanel_engine.reports.blocks import Block, Blocks, cell, drawn, grid
 from counterpanel_engine.reports.charts import Bar, Bars, HeatMap, Square
 from counterpanel_engine.wording import counted
+from counterpanel_models.sizes import gigabytes
 
 _UNKNOWN = "–"
 
@@ -23,7 +24,7 @@ def name_of(model: Contestant) -> str:
 
 
 def size(count: int) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
+    return gigabytes(count) if count >= 1e9 else f"{count / 1e6:.0f} MB"
 
 
 def speeds(first_token: float | None, per_second: float | None, peak: int | None) -> dict[str, str]:
