@@ -10,17 +10,23 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Any
 
 _TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _SIGNATURES = {"pdf": b"%PDF", "docx": b"PK", "html": b"<!", "md": b"#", "json": b"{"}
-_WINDOW_SECONDS = 60
+_PATIENCE_SECONDS = 60
 _FINISHED = (0, 3)
+_SLOW_TOOL = """import os, pathlib, sys, time
+pathlib.Path(sys.argv[1]).write_text(os.getcwd(), encoding="utf-8")
+time.sleep(120)
+"""
 
 
 class Installation:
@@ -49,6 +55,13 @@ def expect(holds: object, what: str) -> None:
     print(f"{'ok' if holds else 'FAILED'}: {what}", flush=True)
     if not holds:
         raise SystemExit(1)
+
+
+def soon(holds: Callable[[], object]) -> bool:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not holds() and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return bool(holds())
 
 
 def program_in(given: Path, folder: Path) -> Path:
@@ -121,14 +134,26 @@ def check_providers(installed: Installation) -> None:
         server.shutdown()
 
 
+def check_command_seat(installed: Installation) -> None:
+    tool, told = installed.folder / "tool.py", installed.folder / "its-folder.txt"
+    tool.write_text(_SLOW_TOOL, encoding="utf-8")
+    told.touch()
+    command = " ".join(f'"{Path(each).as_posix()}"' for each in (sys.executable, tool, told))
+    installed.run("providers", "add", "slow", "--kind", "command", "--command", command)
+    with installed.start("ask", "What is the capital of France?", "-m", "slow", "-y") as asking:
+        was_asked = soon(lambda: told.stat().st_size)
+        asking.kill()
+    expect(was_asked, "a command-line seat is asked")
+    expect(soon(lambda: not Path(told.read_text(encoding="utf-8")).exists()), "its folder goes after a kill")
+
+
 def check_window(installed: Installation) -> None:
     fresh = Installation(installed.program, installed.folder / "window")
     fresh.folder.mkdir()
     # The window makes the store once it is up and lists its runs.
-    store, deadline = fresh.folder / "data" / "counterpanel.db", time.monotonic() + _WINDOW_SECONDS
+    store = fresh.folder / "data" / "counterpanel.db"
     with fresh.start() as window:
-        while window.poll() is None and not store.exists() and time.monotonic() < deadline:
-            time.sleep(0.2)
+        soon(lambda: window.poll() is not None or store.exists())
         time.sleep(2)
         is_open = window.poll() is None and store.exists()
         window.kill()
@@ -147,6 +172,7 @@ def main() -> None:
         check_sandbox(installed)
         check_files(installed, check_audit(installed, model.strip()), model.strip())
         check_providers(installed)
+        check_command_seat(installed)
         check_window(installed)
 
 
