@@ -5,9 +5,13 @@ import runpy
 import sys
 from pathlib import Path
 
-from counterpanel_models.children import MODULE_FLAG
+from counterpanel_models.system.children import MODULE_FLAG
 
-_CHILDREN = ("counterpanel_models.local.worker", "counterpanel_models.remote.minder", "counterpanel.export.qt_session")
+_CHILDREN = (
+    "counterpanel_models.local.worker",
+    "counterpanel_models.remote.watchdog",
+    "counterpanel.export.qt_session",
+)
 _USUAL_MAC_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin", str(Path.home() / ".local" / "bin"))
 
 

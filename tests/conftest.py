@@ -7,8 +7,8 @@ from filelock import FileLock
 from hypothesis import settings
 
 from counterpanel.cli.main import main
-from counterpanel_models import discovery, starter
-from counterpanel_models.hub import download
+from counterpanel_models.gguf import discovery
+from counterpanel_models.hub import download, starter
 from support.servers import ChatServer, HubServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -5,15 +5,15 @@ from collections import Counter
 
 import pytest
 
-from counterpanel_engine import ghosts
 from counterpanel_engine.equivalence import compare, extraction
 from counterpanel_engine.forms.base import Rejected
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.reports.readable import readable
+from counterpanel_engine.rounds import empty_replies
 from counterpanel_engine.text import storable
-from counterpanel_models import memory
 from counterpanel_models.errors import InputError
-from counterpanel_models.library import describe_file
+from counterpanel_models.gguf.describe import describe_file
+from counterpanel_models.system import memory
 from support.forms import FORMS, random_reply
 from support.ggufs import gguf
 from support.mutation import mutants
@@ -59,7 +59,7 @@ def test_replies(form):
         readable(reply := storable(reply))
         data = read(reply)
         form.validate(data).model_dump_json()
-        ghosts.check(list(form.group.items(data, "")), "A question.")
+        empty_replies.check(list(form.group.items(data, "")), "A question.")
 
     prose = mutants([random_reply(form, seed) for seed in range(3)], 100)
     as_json = mutants([json.dumps(Author().fill(form.group.schema()))], 100)

@@ -4,22 +4,23 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
-from counterpanel import wiring
+from counterpanel.service import runs
+from counterpanel_engine.domain.plan import Plan
+from counterpanel_engine.domain.protocol import EditSpecialists, User
+from counterpanel_engine.domain.run import Run
 from counterpanel_engine.equivalence import Shape
 from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import GivenTest, read_tests, tests_from
-from counterpanel_engine.material.text_files import read_text_file
-from counterpanel_engine.plan import Plan
-from counterpanel_engine.protocols.audit.intake import audit_request
-from counterpanel_engine.protocols.compare.intake import compare_request
-from counterpanel_engine.protocols.review.protocol import EditSpecialists
-from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.requests import PanelRequest, Request, ReviewRequest, Route, specialist_count
-from counterpanel_engine.runs import AnswerRun, AuditRun, CompareRun, PanelRun, ReviewRun, Run
-from counterpanel_engine.suggestion import Suggestion, suggest
+from counterpanel_engine.material.readers.text_files import read_text_file
+from counterpanel_engine.protocols.answer.protocol import AnswerRun
+from counterpanel_engine.protocols.audit.request import Route
+from counterpanel_engine.protocols.audit.result import AuditRun
+from counterpanel_engine.protocols.compare.result import CompareRun
+from counterpanel_engine.protocols.panel.result import PanelRun
+from counterpanel_engine.protocols.review.result import ReviewRun
+from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_models.errors import Cancelled
-from counterpanel_models.remote.manual import Desk
 
 __all__ = [
     "AnswerRun",
@@ -59,9 +60,8 @@ def review(
     manual: Manual | None = None,
 ) -> ReviewRun:
     """Reviews a decision. `edit_specialists` gets the hired specialists and returns those who sit."""
-    count = specialist_count(preset, specialists)
-    request = ReviewRequest.build(**_shared(question, attach, seed, language), options=options, specialists=count)
-    return cast(ReviewRun, _run(request, models, offline, confirm, manual, edit_specialists))
+    fields = _fields(question, attach, seed, language, options=options, preset=preset, specialists=specialists)
+    return cast(ReviewRun, _run("review", fields, models, offline, confirm, manual, edit_specialists))
 
 
 def panel(
@@ -79,10 +79,8 @@ def panel(
     manual: Manual | None = None,
 ) -> PanelRun:
     """Has a contested question debated."""
-    request = PanelRequest.build(
-        **_shared(question, attach, seed, language), options=options, panelists=panelists, quick=quick
-    )
-    return cast(PanelRun, _run(request, models, offline, confirm, manual))
+    fields = _fields(question, attach, seed, language, options=options, panelists=panelists, quick=quick)
+    return cast(PanelRun, _run("panel", fields, models, offline, confirm, manual))
 
 
 def audit(
@@ -105,9 +103,12 @@ def audit(
     manual: Manual | None = None,
 ) -> AuditRun:
     """Checks an answer or code. Without a draft, a model writes one. `conversation` is messages, or their text."""
-    request = audit_request(
-        None if conversation is None else read_conversation(conversation),
-        **_shared(problem, attach, seed, language),
+    fields = _fields(
+        problem,
+        attach,
+        seed,
+        language,
+        conversation=None if conversation is None else read_conversation(conversation),
         draft=draft,
         draft_from=draft_from,
         route=route,
@@ -116,7 +117,7 @@ def audit(
         constraints=constraints,
         checks=checks,
     )
-    return cast(AuditRun, _run(request, models, offline, confirm, manual))
+    return cast(AuditRun, _run("audit", fields, models, offline, confirm, manual))
 
 
 def ask(
@@ -132,7 +133,7 @@ def ask(
     manual: Manual | None = None,
 ) -> ReviewRun | PanelRun | AuditRun | AnswerRun:
     """Runs what the question's stakes call for. The plan's `kind` and `suggested_because` say what and why."""
-    run = _run(suggest(options, **_shared(question, attach, seed, language)), models, offline, confirm, manual)
+    run = _run(runs.ASK, _fields(question, attach, seed, language, options=options), models, offline, confirm, manual)
     return cast(ReviewRun | PanelRun | AuditRun | AnswerRun, run)
 
 
@@ -151,13 +152,15 @@ def compare(
 ) -> CompareRun:
     """Puts one question to several models, or scores them on `questions`: a file, or a built-in set's name."""
     source = None if questions is None else os.fspath(questions)
-    request = compare_request(source, **_shared(question, attach, seed, language), specialists=specialists)
-    return cast(CompareRun, _run(request, models, offline, confirm, manual))
+    fields = _fields(question, attach, seed, language, source=source, specialists=specialists)
+    return cast(CompareRun, _run("compare", fields, models, offline, confirm, manual))
 
 
-def _shared(question: str | None, attach: Paths, seed: int | None, language: str | None) -> dict[str, Any]:
+def _fields(
+    question: str | None, attach: Paths, seed: int | None, language: str | None, **own: object
+) -> dict[str, Any]:
     attachments = [read_attachment(path) for path in _listed(attach)]
-    return {"question": question, "attachments": attachments, "seed": seed, "language": language}
+    return {"question": question, "attachments": attachments, "seed": seed, "language": language, **own}
 
 
 def _tests(given: Reference | Sequence[Mapping[str, object]]) -> tuple[GivenTest, ...]:
@@ -171,19 +174,15 @@ def _listed(paths: Paths) -> list[str]:
 
 
 def _run(
-    request: Request | Suggestion,
+    kind: str,
+    fields: dict[str, Any],
     models: Paths,
     offline: bool,
     confirm: Confirm | None,
     manual: Manual | None,
     edit_specialists: EditSpecialists | None = None,
 ) -> Run:
-    prepared = wiring.prepare(request, _listed(models), offline=offline)
-    if confirm and not confirm(prepared.plan):
+    planned = runs.plan(kind, fields, runs.Terms(_listed(models), offline))
+    if confirm and not confirm(planned.plan):
         raise Cancelled("The plan was declined.")
-    prepared = wiring.fetch_missing(prepared, lambda *_: None)
-    if manual is None:
-        return wiring.carry_out(prepared, lambda _: None, edit_specialists=edit_specialists)
-    desk = Desk()
-    listener = wiring.attending(desk, manual, lambda _: None)
-    return wiring.carry_out(prepared, listener, edit_specialists=edit_specialists, desk=desk)
+    return runs.start(planned, runs.Controls(user=User(edit_specialists), manual=manual))

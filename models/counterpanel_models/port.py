@@ -60,7 +60,7 @@ class Call:
     max_tokens: int
     grammar: str = ""
     schema: dict[str, Any] = field(default_factory=dict)
-    cues: Sequence[str] = ()
+    stop_hints: Sequence[str] = ()
     """What to write, the first that the grammar takes, when a model tries to stop too soon."""
     shared_chars: int = 0
     """How much of the start of `prompt` is the same throughout the run."""

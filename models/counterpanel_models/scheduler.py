@@ -1,4 +1,7 @@
-"""Runs a round of calls: one local model and one manual seat at a time, remote seats alongside."""
+"""Runs a round of calls: one local model and one manual seat at a time, remote seats alongside.
+
+The next model is not loaded early: that saves about 4 s, but needs memory for two and would skew a comparison's times.
+"""
 
 import queue
 import threading

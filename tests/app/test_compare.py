@@ -11,7 +11,7 @@ import pytest
 
 import counterpanel
 from counterpanel.cli.columns import Columns
-from counterpanel_engine.events import SeatStarted, SeatWrote
+from counterpanel_engine.rounds.events import SeatStarted, SeatWrote
 
 NAMES = ("qwen3", "gemma-4", "mistral")
 MODELS = [part for name in NAMES for part in ("-m", f"lab:{name}")]

@@ -6,15 +6,16 @@ from datetime import date, timedelta
 
 import pytest
 
-from counterpanel import wiring
-from counterpanel.resume import prepare_resume
-from counterpanel_engine import fitting
-from counterpanel_engine.events import Hired
+from counterpanel.service import runs
+from counterpanel.service.resume import plan_resume
+from counterpanel_engine.documents import follow_through
+from counterpanel_engine.domain.outcomes import grouped
 from counterpanel_engine.material.attachments import Attachment
-from counterpanel_engine.outcomes import grouped
-from counterpanel_engine.reports import follow_through
-from counterpanel_engine.requests import ReviewRequest
+from counterpanel_engine.planning import fitting
+from counterpanel_engine.protocols.review.request import ReviewRequest
+from counterpanel_engine.rounds.events import Hired
 from counterpanel_models.errors import Cancelled
+from support.scripted import setup_of
 
 MODELS = ["-m", "lab:qwen3", "-m", "lab:gemma-4"]
 REVIEW = ["review", "Renew the lease?", "--option", "Renew", "--option", "Move", "--specialists", "2"]
@@ -75,12 +76,12 @@ def test_resume_keeps_the_excerpts_that_the_earlier_replies_saw(server, monkeypa
 
     memo = Attachment(name="memo.txt", text="".join(f"The lease of unit {n} ends.\n" for n in range(2000)))
     request = ReviewRequest(question="Renew the lease?", specialists=2, attachments=(memo,))
-    stopped = wiring.carry_out(wiring.prepare(request, ["lab:qwen3"]), stop_once_hired)
+    stopped = runs.start(runs.plan_for(setup_of(request), runs.Terms(["lab:qwen3"])), runs.Controls(stop_once_hired))
     monkeypatch.setattr(fitting, "REMOTE_TOKENS", 2000)
-    assert wiring.prepare(request, ["lab:qwen3"]).plan.files != stopped.attachments
-    prepared, origin = prepare_resume(stopped.id)
-    run = wiring.carry_out(prepared, lambda event: None, origin=origin)
-    assert (run.attachments, prepared.plan.calls, run.calls) == (stopped.attachments, 3, 4)
+    assert runs.plan_for(setup_of(request), runs.Terms(["lab:qwen3"])).plan.files != stopped.attachments
+    planned = plan_resume(stopped.id, runs.Terms())
+    run = runs.start(planned, runs.Controls())
+    assert (run.attachments, planned.plan.calls, run.calls) == (stopped.attachments, 3, 4)
 
 
 def test_a_rerun_gets_the_facts_and_old_files_and_its_changes_outlive_the_old_run(cli, data, server, review, tmp_path):

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from counterpanel import home as places
-from counterpanel_engine.sizing import estimated_inspection
-from counterpanel_models import discovery, machine, memory
-from counterpanel_models.discovery import in_other_programs
+from counterpanel.userdata import home as places
+from counterpanel_engine.planning.sizing import estimated_inspection
 from counterpanel_models.errors import Cancelled
+from counterpanel_models.gguf import discovery
+from counterpanel_models.gguf.discovery import in_other_programs
 from counterpanel_models.hub import catalogue
 from counterpanel_models.hub.pull import pull
+from counterpanel_models.system import machine, memory
 from support.ggufs import gguf, save
 
 BIG = gguf("Qwen3 4B", weights=250_000)
@@ -43,7 +44,7 @@ def test_one_choice_gives_three_families(cli, hub, listed, monkeypatch):
     monkeypatch.setattr(memory, "total", lambda: 8 * 2**30)
     code, _, err = cli("models", "pull", "kit")
     assert (code, "(3 of 3)" in err, set(listed("revision").values())) == (0, True, {"c0ffee"})
-    monkeypatch.setattr("counterpanel.wiring.inspect_model", estimated_inspection)
+    monkeypatch.setattr("counterpanel.service.runs.inspect_model", estimated_inspection)
     assert json.loads(cli("review", "--example", "--dry-run", "--json")[1])["independence"] == "families"
     assert "Deleted Qwen3.5-4B" in cli("models", "remove", "qwen3.5-4b")[1]
     assert set(listed("family").values()) == {"gemma", "mistral"}
@@ -171,7 +172,7 @@ def test_a_file_put_in_a_downloads_place_is_neither_deleted_nor_overwritten(cli,
 
 
 def test_the_plan_speaks_of_memory_and_of_a_far_smaller_model(cli, home, listed, monkeypatch):
-    monkeypatch.setattr("counterpanel.wiring.inspect_model", estimated_inspection)
+    monkeypatch.setattr("counterpanel.service.runs.inspect_model", estimated_inspection)
     for name, weights in {"qwen": 900, "gemma": 800, "smollm": 100}.items():
         save(home / f"models/{name}.gguf", gguf(name, weights=weights))
 

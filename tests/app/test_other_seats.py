@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 import counterpanel
-from counterpanel import providers
-from counterpanel_engine import pace
+from counterpanel.service import providers
+from counterpanel_engine.running import progress
 from support.processes import command, has_ended
 from support.scripted import Author, attempts_of, reply_to
 
@@ -85,7 +85,7 @@ def test_a_missing_program_is_named_before_the_run(cli, tmp_path):
 
 
 def test_a_whole_review_by_hand_with_no_model_installed(monkeypatch):
-    monkeypatch.setattr(pace, "_REPORT_EVERY_SECONDS", 0)
+    monkeypatch.setattr(progress, "_REPORT_EVERY_SECONDS", 0)
     author, prompts = Author(), []
 
     def carry(prompt):

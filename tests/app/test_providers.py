@@ -13,8 +13,8 @@ from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
 import counterpanel
-from counterpanel import providers
-from counterpanel_engine.seating import Seat, may_stand_in
+from counterpanel.service import providers
+from counterpanel_engine.rounds.seating import Seat, may_stand_in
 from counterpanel_models.port import Reply
 from counterpanel_models.remote import exchange
 from counterpanel_models.remote.provider import Provider, kinds, manual_model

@@ -36,19 +36,22 @@ def peak_megabytes():
 
 def measure(path):
     from counterpanel_engine.figures.check import check_figures
-    from counterpanel_engine.fitting import fit_attachments
     from counterpanel_engine.material.attachments import read_attachment
     from counterpanel_engine.material.sources import Material
     from counterpanel_engine.material.variables import values_for, variables_for
-    from counterpanel_engine.requests import ReviewRequest
+    from counterpanel_engine.planning.fitting import fit_attachments
+    from counterpanel_engine.planning.sizing import estimated_inspection
+    from counterpanel_engine.protocols.registry import PROTOCOLS
+    from counterpanel_engine.protocols.review.request import ReviewRequest
     from counterpanel_engine.sandbox.programs import run_program
-    from counterpanel_engine.sizing import estimated_inspection
     from counterpanel_models.port import Model
 
     times = [time.process_time()]
     request = ReviewRequest(question=QUESTION, attachments=[read_attachment(path)])
     times.append(time.process_time())
-    request = fit_attachments(request, [Model("m", "m", "m", None, context=8192)], estimated_inspection)
+    request = fit_attachments(
+        PROTOCOLS[request.kind].prepare(request), [Model("m", "m", "m", None, context=8192)], estimated_inspection
+    ).request
     times.append(time.process_time())
     peak = peak_megabytes()
     material = Material(QUESTION, request.attachments)

@@ -8,7 +8,7 @@ The runs go to the usual store, where `counterpanel runs show ID --attempts` has
 import argparse
 
 import counterpanel
-from counterpanel.home import store_path
+from counterpanel.userdata.home import store_path
 from counterpanel_engine.store.store import open_store
 from counterpanel_resources import load
 

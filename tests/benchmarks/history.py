@@ -22,9 +22,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from counterpanel import history
-from counterpanel.home import store_path
-from counterpanel_engine.requests import AuditRequest, PanelRequest, ReviewRequest
+from counterpanel.service import history
+from counterpanel.userdata.home import store_path
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.panel.request import PanelRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.store import search
 from counterpanel_engine.store.connection import connect, writing
 from support.scripted import run_scripted

@@ -21,11 +21,11 @@ from pathlib import Path
 
 import psutil
 
-from counterpanel_models import memory
-from counterpanel_models.library import describe_file
+from counterpanel_models.gguf.describe import describe_file
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.inquiries import inspect_model
 from counterpanel_models.port import Call
+from counterpanel_models.system import memory
 
 SENTENCE = "The shop sold more bread in spring than in winter. "
 

@@ -17,7 +17,7 @@ from statistics import fmean
 from counterpanel_engine.protocols.compare.recommendation import confirmed_by, recommend, worth
 from counterpanel_engine.protocols.compare.result import Asked, Contestant, Given
 from counterpanel_engine.protocols.compare.scoring import accuracy, mark_of, pairs_of
-from counterpanel_engine.seating import letter
+from counterpanel_engine.rounds.seating import letter
 from counterpanel_models.family import identify
 
 SMALL_SAMPLE = 64

@@ -25,7 +25,7 @@ from statistics import median
 import speed_peers
 import speed_work
 
-from counterpanel_models import machine
+from counterpanel_models.system import machine
 
 
 class Contest:

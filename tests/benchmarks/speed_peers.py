@@ -13,7 +13,7 @@ from itertools import groupby
 from llama_cpp import Llama, LlamaGrammar
 from speed_work import LINES, vocabulary_of
 
-from counterpanel_models import machine
+from counterpanel_models.system import machine
 
 CONTEXT = 8192
 SAMPLING = {"temperature": 0.6, "top_k": 40, "top_p": 1.0, "min_p": 0.1, "seed": 1}

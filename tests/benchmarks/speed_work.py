@@ -12,13 +12,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import counterpanel
-from counterpanel import wiring
-from counterpanel.settings import Settings
-from counterpanel_engine import ghosts
-from counterpanel_engine.briefs import brief
+from counterpanel.service import runs
+from counterpanel.userdata.settings import Settings
 from counterpanel_engine.forms import contract
 from counterpanel_engine.material.attachments import Attachment
-from counterpanel_engine.requests import ReviewRequest
+from counterpanel_engine.protocols.review.protocol import REVIEW
+from counterpanel_engine.rounds import empty_replies
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.worker.native import NativeModel
 from counterpanel_models.local.worker.vocabulary import Vocabulary
@@ -75,7 +74,7 @@ def review(path):
     example = load("examples")["review"]
 
     def whole(text):
-        return brief(ReviewRequest(**example, attachments=[Attachment(name="notes.txt", text=text)]))
+        return REVIEW.take(**example, attachments=[Attachment(name="notes.txt", text=text)]).brief()
 
     return _timed(counterpanel.review, example, notes(path, 800, whole), [path], memory_gb=None)
 
@@ -107,10 +106,10 @@ def _timed(protocol, example, attached, paths, memory_gb):
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         stack.enter_context(patch.dict(os.environ, COUNTERPANEL_HOME=str(home)))
         stack.enter_context(patch.object(contract, "TERMINALS", _IN_LARK))
-        stack.enter_context(patch.object(ghosts, "check", lambda items, prompt: None))
-        stack.enter_context(patch.object(wiring, "LocalBackend", Recorder))
+        stack.enter_context(patch.object(empty_replies, "check", lambda items, prompt: None))
+        stack.enter_context(patch.object(runs, "LocalBackend", Recorder))
         # A file is hashed once in its life, not once a run.
-        stack.enter_context(patch.object(wiring, "with_hashes", list))
+        stack.enter_context(patch.object(runs, "with_hashes", list))
         Settings(gpu_layers=0).save()
         (home / "notes.txt").write_text(attached)
         started = time.monotonic()

@@ -18,10 +18,10 @@ from itertools import pairwise
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from counterpanel import history
 from counterpanel.gui.launch import make_application
 from counterpanel.gui.state import WindowState
 from counterpanel.gui.window import MainWindow
+from counterpanel.service import history
 from counterpanel_engine.store.listing import RunSummary
 
 FIRST_PAINT = """

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from counterpanel import habits, home
-from counterpanel.settings import Settings
-from counterpanel_engine.plan import make_plan
-from counterpanel_engine.requests import AnswerRequest
-from counterpanel_engine.sizing import estimated_inspection
+from counterpanel.userdata import home, timings
+from counterpanel.userdata.settings import Settings
+from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.answer.protocol import AnswerRequest
 from counterpanel_models.port import Reply
-from support.scripted import attempts_of, model, run_scripted
+from support.scripted import attempts_of, model, plan_of, run_scripted
 
 LOCAL = model("mine", local=True, context=32768, parameters=10**9, weight_bytes=10**9)
 SHORT, LONG = AnswerRequest(question="Why is that?"), AnswerRequest(question="Why is that so? " * 1000)
@@ -18,13 +17,13 @@ GOOD = Reply("Answer: It is so for a reason.\n", "stop", write_seconds=60)
 
 
 def planned(request, seated=LOCAL):
-    return make_plan(request, [seated], estimated_inspection, habits.known(Settings()))
+    return plan_of(request, [seated], estimated_inspection, timings.known(Settings()))
 
 
 def run_taking(read_seconds, write_seconds, load_seconds=0):
     reply = replace(GOOD, read_seconds=read_seconds, write_seconds=write_seconds)
     reply, plan = replace(reply, load_seconds=load_seconds), planned(SHORT)
-    habits.learn(Settings(), plan.work, attempts_of(run_scripted(SHORT, lambda _: reply, [LOCAL])[0]))
+    timings.learn(Settings(), plan.work, attempts_of(run_scripted(SHORT, lambda _: reply, [LOCAL])[0]))
 
 
 def test_the_next_plan_expects_what_the_runs_took():
@@ -45,7 +44,7 @@ def test_retries_are_expected_only_once_they_are_the_habit():
     def run_with_a_retry():
         replies = iter([Reply("", "length", read_seconds=40, write_seconds=100), GOOD])
         work = planned(SHORT).work
-        habits.learn(Settings(), work, attempts_of(run_scripted(SHORT, lambda _: next(replies), [LOCAL])[0]))
+        timings.learn(Settings(), work, attempts_of(run_scripted(SHORT, lambda _: next(replies), [LOCAL])[0]))
         return planned(SHORT).rounds[0].seconds
 
     assert [run_with_a_retry(), run_with_a_retry()] == pytest.approx([100, 200], abs=2)
@@ -54,7 +53,7 @@ def test_retries_are_expected_only_once_they_are_the_habit():
 def test_a_broken_file_of_speeds_is_started_again():
     before = planned(SHORT).minutes
     run_taking(1, 1)
-    home.habits_path().write_text("{")
+    home.timings_path().write_text("{")
     assert planned(SHORT).minutes == before
     run_taking(300, 300)
     assert planned(SHORT).minutes == 10

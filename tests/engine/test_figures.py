@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.figures.check import check_figures, wrong_sums
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.sources import Material
-from counterpanel_engine.reports.documents import run_document
-from counterpanel_engine.requests import ReviewRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
 from support.scripted import run_scripted
 
 QUESTION = "I have $5,000 and three months. My product has 200 free users. What should I do?"

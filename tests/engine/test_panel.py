@@ -3,7 +3,7 @@ import re
 import pytest
 
 from counterpanel_engine.protocols.panel.evidence import condition
-from counterpanel_engine.requests import PanelRequest
+from counterpanel_engine.protocols.panel.request import PanelRequest
 from support.scripted import GEMMA, QWEN, attempts_of, codes, run_scripted
 
 QUESTION = "Orders rose from 400 to 520. We also ran a sale. Did the redesign work?"

@@ -1,10 +1,12 @@
 import pytest
 
-from counterpanel.home import store_path
-from counterpanel_engine.events import Attempt, Warned
-from counterpanel_engine.origins import Resume
-from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.requests import AuditRequest, PanelRequest, ReviewRequest
+from counterpanel.userdata.home import store_path
+from counterpanel_engine.domain.run import Resume
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.panel.request import PanelRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
+from counterpanel_engine.rounds.events import Attempt, Warned
+from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import Cancelled, InputError
 from counterpanel_models.port import Reply

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.protocols.review.rotation import rotation
-from counterpanel_engine.requests import ReviewRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
+from counterpanel_engine.protocols.review.roster import rotation
+from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_models.errors import InputError
 from counterpanel_models.port import Reply
 from counterpanel_resources import load

@@ -6,18 +6,19 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from counterpanel import history, outcomes
-from counterpanel.home import store_path
+from counterpanel.service import history, outcomes
+from counterpanel.userdata.home import store_path
 from counterpanel_engine.material.attachments import Attachment
-from counterpanel_engine.plan import make_plan
-from counterpanel_engine.requests import AnswerRequest, AuditRequest, ReviewRequest
-from counterpanel_engine.sizing import estimated_inspection
+from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.answer.protocol import AnswerRequest
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.store import listing, search, words
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError
-from support.scripted import QWEN, run_scripted
+from support.scripted import QWEN, plan_of, run_scripted
 
-PLAN = make_plan(AnswerRequest(question="Well?"), [QWEN], estimated_inspection)
+PLAN = plan_of(AnswerRequest(question="Well?"), [QWEN], estimated_inspection)
 QUESTIONS = {
     "cpp": 'Is C++ "safe" AND fast? It\'s 50% cheaper.',
     "sharp": "Is C# near release?",

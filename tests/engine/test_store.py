@@ -3,8 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from counterpanel.home import store_path
-from counterpanel_engine.requests import AuditRequest, PanelRequest, ReviewRequest
+from counterpanel.userdata.home import store_path
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.panel.request import PanelRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.store import listing
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError

@@ -1,6 +1,6 @@
 import pytest
 
-from counterpanel_engine.suggestion import suggest
+from counterpanel_engine.protocols.suggestion import suggest
 
 
 @pytest.mark.parametrize(
@@ -23,8 +23,8 @@ from counterpanel_engine.suggestion import suggest
 )
 def test_stakes_decide(question, kind, because):
     suggestion = suggest(question=question)
-    assert (suggestion.request.kind, because in suggestion.reason) == (kind, True)
+    assert (suggestion.setup.request.kind, because in suggestion.reason) == (kind, True)
 
 
 def test_options_are_kept():
-    assert suggest(["Tea", "Coffee"], question="What should I drink?").request.options == ("Tea", "Coffee")
+    assert suggest(["Tea", "Coffee"], question="What should I drink?").setup.request.options == ("Tea", "Coffee")

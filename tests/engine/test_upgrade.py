@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from sqlite_utils import Database
 
-from counterpanel.home import store_path
-from counterpanel_engine.origins import Resume
+from counterpanel.userdata.home import store_path
+from counterpanel_engine.domain.run import Resume
 from counterpanel_engine.store import deletion, listing, owner, search, votes
 from counterpanel_engine.store.migrations import migrations
 from counterpanel_engine.store.store import open_store

@@ -7,16 +7,16 @@ import llama_cpp
 import numpy as np
 import pytest
 
-from counterpanel_engine import ghosts
 from counterpanel_engine.forms import contract
-from counterpanel_engine.requests import PanelRequest
-from counterpanel_models.library import describe_file
+from counterpanel_engine.protocols.panel.request import PanelRequest
+from counterpanel_engine.rounds import empty_replies
+from counterpanel_models.gguf.describe import describe_file
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.worker import prefixes
 from counterpanel_models.local.worker.decoder import Decoder
 from counterpanel_models.local.worker.native import NativeContext, NativeModel, Span
 from counterpanel_models.local.worker.usage import Meter
-from counterpanel_models.memory import BATCH_TOKENS
+from counterpanel_models.system.memory import BATCH_TOKENS
 from support.outside import files_in
 from support.scripted import attempts_of, run_on
 
@@ -125,7 +125,7 @@ class Roomy(LocalBackend):
 
 @pytest.mark.parametrize("path", ARCHITECTURES)
 def test_a_whole_panel_runs(path, monkeypatch):
-    monkeypatch.setattr(ghosts, "check", lambda items, prompt: None)
+    monkeypatch.setattr(empty_replies, "check", lambda items, prompt: None)
     # Random weights never choose to end a line or a program.
     short = "".join(f"{name}: / [a-z]{{12}}\\n/\n" for name in ("SENTENCE", "PHRASE", "CODE"))
     monkeypatch.setattr(contract, "TERMINALS", short)

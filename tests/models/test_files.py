@@ -5,8 +5,8 @@ from gguf.constants import GGML_QUANT_SIZES
 
 from counterpanel_models.errors import InputError
 from counterpanel_models.family import identify, identity
-from counterpanel_models.header import BLOCKS, read_header
-from counterpanel_models.library import describe_file
+from counterpanel_models.gguf.describe import describe_file
+from counterpanel_models.gguf.header import BLOCKS, read_header
 from support.ggufs import gguf, save
 
 

@@ -75,7 +75,9 @@ def test_a_reply_that_never_ends_is_marked_as_cut_off(vocabulary):
 
 
 def test_a_model_that_stops_early_is_given_its_cue(vocabulary):
-    assert play(vocabulary, vocabulary.tokenize(" It is as I say<|im_end|>"), cues=("\n", ".\n"))[0].text == ANSWER
+    assert (
+        play(vocabulary, vocabulary.tokenize(" It is as I say<|im_end|>"), stop_hints=("\n", ".\n"))[0].text == ANSWER
+    )
 
 
 @pytest.mark.parametrize(

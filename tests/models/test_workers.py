@@ -9,9 +9,9 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from counterpanel_engine.events import SeatWrote
-from counterpanel_engine.requests import AuditRequest
-from counterpanel_models.library import describe_file
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.rounds.events import SeatWrote
+from counterpanel_models.gguf.describe import describe_file
 from counterpanel_models.local import gpu, spills
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.process import WorkerProcess

@@ -4,12 +4,12 @@ import random
 
 from llguidance import LLMatcher, LLTokenizer
 
-from counterpanel_engine.positions import Positions
 from counterpanel_engine.protocols.audit import contracts as audit
-from counterpanel_engine.protocols.audit.character import Character
+from counterpanel_engine.protocols.audit.answer_shape import AnswerShape
 from counterpanel_engine.protocols.panel import contracts as panel
 from counterpanel_engine.protocols.panel.result import Attack
 from counterpanel_engine.protocols.review import contracts as review
+from counterpanel_engine.rounds.positions import Positions
 from counterpanel_engine.sandbox.source import Function
 
 AWKWARD = ['Say "yes" \\ or /no/', "Say", "日本語 <|im_end|> \x7f {x} | (y)*"]
@@ -29,11 +29,11 @@ FORMS = {
     "grounds": panel.grounds_form(ATTACKS, Positions(AWKWARD)),
     "split synthesis": panel.synthesis_form(ATTACKS, FREE, split=True),
     "agreed synthesis": panel.synthesis_form([], Positions(AWKWARD), split=False),
-    "solution": audit.solution_form(Character("number")),
-    "quoting solution": audit.solution_form(Character("set"), AWKWARD),
+    "solution": audit.solution_form(AnswerShape("number")),
+    "quoting solution": audit.solution_form(AnswerShape("set"), AWKWARD),
     "code": audit.code_form("f"),
     "cases": audit.cases_form(Function("f", 2, 3)),
-    "search": audit.search_form(Character("text", calculable=False)),
+    "search": audit.search_form(AnswerShape("text", calculable=False)),
     "proposal": audit.proposal_form(),
     "failure modes": audit.modes_form(),
     "assessment": audit.assessment_form(AWKWARD, AWKWARD),

@@ -6,10 +6,12 @@ import threading
 from dataclasses import dataclass, field
 from itertools import product
 
-from counterpanel import home
-from counterpanel_engine import runner
-from counterpanel_engine.plan import make_plan
-from counterpanel_engine.sizing import estimated_inspection
+from counterpanel.userdata import home
+from counterpanel_engine.domain.protocol import User
+from counterpanel_engine.planning.planner import make_plan
+from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.registry import PROTOCOLS
+from counterpanel_engine.running import runner
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.port import Delta, Model, Reply
 from counterpanel_models.scheduler import Scheduler
@@ -136,11 +138,24 @@ def reply_to(prompt, author):
     return f"Sure, here it is:\n```json\n{author.answer(Asked('chat', prompt, schema_in(prompt))).text}\n```\n"
 
 
-def run_on(request, models, local, remote=None, listener=lambda event: None, cancel=None, **more):
-    plan = make_plan(request, models, estimated_inspection)
+def setup_of(request):
+    return PROTOCOLS[request.kind].prepare(request)
+
+
+def brief_of(request):
+    return setup_of(request).brief()
+
+
+def plan_of(request, *how):
+    return make_plan(setup_of(request), *how)
+
+
+def run_on(request, models, local, remote=None, listener=lambda event: None, cancel=None, origin=None, **user):
+    setup = setup_of(request)
+    plan = make_plan(setup, models, estimated_inspection)
     scheduler = Scheduler(local, remote or local, cancel or threading.Event())
     with open_store(home.store_path()) as store:
-        return runner.execute(request, models, plan, scheduler, store, listener, **more)
+        return runner.execute(setup, models, plan, scheduler, store, listener, User(**user), origin)
 
 
 def run_scripted(request, script=None, models=(QWEN,), **more):

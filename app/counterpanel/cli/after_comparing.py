@@ -2,12 +2,12 @@
 
 import sys
 
-from counterpanel import comparisons
 from counterpanel.cli import dialogue
 from counterpanel.cli.documents import print_document
+from counterpanel.service import comparisons
+from counterpanel_engine.protocols.compare.report.figures import measurements, ranking_document
 from counterpanel_engine.protocols.compare.result import TIE, CompareResult
 from counterpanel_engine.reports.blocks import section
-from counterpanel_engine.reports.compare.figures import measurements, ranking_document
 
 
 def offer_next_step(run_id: str, result: CompareResult, *, may_ask: bool) -> None:

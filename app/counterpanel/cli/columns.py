@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from counterpanel_engine.events import Attempt, Event, SeatStarted, SeatWrote
 from counterpanel_engine.reports.readable import readable
-from counterpanel_engine.wording import printable
+from counterpanel_engine.rounds.events import Attempt, Event, SeatStarted, SeatWrote
+from counterpanel_engine.text.display import printable
 
 _MOST_LINES, _GUTTER, _NARROWEST = 14, " | ", 8
 _REDRAW_EVERY_SECONDS = 0.1

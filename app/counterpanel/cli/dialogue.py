@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 
 from counterpanel.cli.progress import ProgressBar
-from counterpanel_engine.protocols.review.result import Specialist
+from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_engine.text import storable
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import Cancelled
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
-from counterpanel.doctor import diagnose
+from counterpanel.service.doctor import diagnose
 from counterpanel_models.errors import CounterpanelError
 
 

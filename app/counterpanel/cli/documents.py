@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from counterpanel_engine.reports.blocks import Block, linear
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _WIDEST = 110
 

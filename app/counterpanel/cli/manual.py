@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from counterpanel.cli.dialogue import has_terminal
 from counterpanel.cli.progress import ProgressBar
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import Cancelled
 
 _END = "END"

@@ -4,14 +4,14 @@ import argparse
 import sys
 from dataclasses import asdict
 
-from counterpanel import library
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
-from counterpanel.settings import Settings
-from counterpanel_engine.wording import printable
-from counterpanel_models import memory
+from counterpanel.service import library
+from counterpanel.userdata.settings import Settings
+from counterpanel_engine.text.display import printable
 from counterpanel_models.hub import catalogue
-from counterpanel_models.sizes import gigabytes
+from counterpanel_models.system import memory
+from counterpanel_models.system.memory import gigabytes
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -93,7 +93,7 @@ def _remove(arguments: argparse.Namespace) -> None:
 
 
 def _family(arguments: argparse.Namespace) -> None:
-    from counterpanel.references import resolve
+    from counterpanel.service.references import resolve
 
     library.set_family(resolve(arguments.name, Settings.load()).ref, arguments.family)
     model = resolve(arguments.name, Settings.load())

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 
 def print_json(value: object) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from counterpanel.cli.arguments import Parser, actions_of, add_json, add_plan_flags
-from counterpanel.cli.runs_parser import add_runs_actions
+from counterpanel.cli.runs.parser import add_runs_actions
 
 
 def build_parser() -> argparse.ArgumentParser:

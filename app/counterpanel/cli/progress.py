@@ -9,8 +9,8 @@ from typing import Self
 from tqdm import tqdm
 
 from counterpanel.cli.columns import Columns
-from counterpanel_engine.events import Attempt, Event, Progress
-from counterpanel_engine.wording import duration, printable
+from counterpanel_engine.rounds.events import Attempt, Event, Progress
+from counterpanel_engine.text.display import duration, printable
 
 _LOG_EVERY_SECONDS = 20
 _REDRAW_EVERY_SECONDS = 0.2

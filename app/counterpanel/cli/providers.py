@@ -5,11 +5,11 @@ import getpass
 import sys
 from dataclasses import asdict
 
-from counterpanel import providers
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
-from counterpanel.settings import Settings
-from counterpanel_engine.wording import printable
+from counterpanel.service import providers
+from counterpanel.userdata.settings import Settings
+from counterpanel_engine.text.display import printable
 
 
 def handle(arguments: argparse.Namespace) -> int:

@@ -4,40 +4,42 @@ import argparse
 import sys
 from functools import partial
 
-from counterpanel import wiring
 from counterpanel.cli import dialogue, exits
 from counterpanel.cli.after_comparing import offer_next_step
 from counterpanel.cli.documents import print_document
 from counterpanel.cli.manual import paste_reply
 from counterpanel.cli.output import print_json
 from counterpanel.cli.progress import ProgressBar
-from counterpanel_engine.origins import Origin
-from counterpanel_engine.reports.documents import plan_document, run_document
-from counterpanel_engine.runs import CompareRun
-from counterpanel_engine.wording import printable
+from counterpanel.cli.remedies import WORDING
+from counterpanel.service import runs
+from counterpanel_engine.documents.documents import plan_document, run_document
+from counterpanel_engine.domain.protocol import User
+from counterpanel_engine.protocols.compare.result import CompareRun
+from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
-from counterpanel_models.remote.manual import Desk
 
 
-def run_prepared(prepared: wiring.Prepared, arguments: argparse.Namespace, origin: Origin | None = None) -> int:
+def terms_of(arguments: argparse.Namespace, *more_models: str) -> runs.Terms:
+    return runs.Terms([*arguments.model, *more_models], arguments.offline, WORDING)
+
+
+def run_planned(planned: runs.PlannedRun, arguments: argparse.Namespace) -> int:
     if arguments.dry_run or not (arguments.yes or dialogue.has_terminal()):
         if arguments.json:
-            print_json(prepared.plan.model_dump(mode="json"))
+            print_json(planned.plan.model_dump(mode="json"))
         else:
-            print_document(plan_document(prepared.plan))
+            print_document(plan_document(planned.plan))
         if arguments.dry_run:
             return exits.PASSED
         raise InputError("There is no terminal to accept the plan on. Add --yes to run it.")
-    print_document(plan_document(prepared.plan), sys.stderr)
+    print_document(plan_document(planned.plan), sys.stderr)
     print(file=sys.stderr)
     if not arguments.yes and not dialogue.agrees("Start?"):
         raise Cancelled
-    with ProgressBar(side_by_side=prepared.request.comparing == "question") as bar:
-        prepared = wiring.fetch_missing(prepared, bar.on_download)
-        edit = None if arguments.yes else partial(dialogue.edit_specialists, bar)
-        desk = Desk()
-        listener = wiring.attending(desk, partial(paste_reply, bar), bar.on_event)
-        run = wiring.carry_out(prepared, listener, edit_specialists=edit, origin=origin, desk=desk)
+    with ProgressBar(side_by_side=planned.setup.timed_as == "question") as bar:
+        user = User() if arguments.yes else User(partial(dialogue.edit_specialists, bar))
+        controls = runs.Controls(bar.on_event, bar.on_download, user=user, manual=partial(paste_reply, bar))
+        run = runs.start(planned, controls)
     if arguments.json:
         print_json(run.model_dump(mode="json"))
     else:

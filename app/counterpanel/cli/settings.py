@@ -4,7 +4,7 @@ import argparse
 
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
-from counterpanel.settings import Settings
+from counterpanel.userdata.settings import Settings
 
 _NAMES = ("memory_gb", "gpu_layers", "offline", "panel")
 
@@ -15,7 +15,7 @@ def handle(arguments: argparse.Namespace) -> int:
     if arguments.panel == ["auto"]:
         given["panel"] = []
     elif arguments.panel:
-        from counterpanel.references import resolve_models
+        from counterpanel.service.references import resolve_models
 
         given["panel"] = [model.ref for model in resolve_models(arguments.panel, settings)]
     if given:

@@ -6,7 +6,7 @@ import secrets
 import shutil
 from pathlib import Path
 
-from counterpanel_models.errors import CounterpanelError, InputError
+from counterpanel_models.errors import CounterpanelError, InputError, Remedy
 
 
 def check_target(path: Path, *, overwrite: bool) -> None:
@@ -58,7 +58,7 @@ def _claim(draft: Path, target: Path) -> None:
 
 
 def _taken(path: Path) -> InputError:
-    return InputError(f"{path} already exists. Choose another name, or replace it with --force.")
+    return InputError(f"{path} already exists.", Remedy.OVERWRITE)
 
 
 def _unwritable(path: Path, error: OSError) -> CounterpanelError:

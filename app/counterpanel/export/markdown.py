@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from counterpanel_engine.reports.blocks import HEADING_LEVELS, Block, linear
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 # With the dollars of maths, the bars of tables and the tildes of strike-through, which many viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]")

@@ -21,10 +21,10 @@ from PySide6.QtGui import (
 from counterpanel.export.qt_document import ReportDocument
 from counterpanel.export.qt_pictures import paint
 from counterpanel.export.typeset import text_document
+from counterpanel_engine.documents.documents import footer_of, run_document, title_of
+from counterpanel_engine.domain.run import Run
 from counterpanel_engine.reports import look
 from counterpanel_engine.reports.blocks import Block
-from counterpanel_engine.reports.documents import footer_of, run_document, title_of
-from counterpanel_engine.runs import Run
 
 # Qt's font sizes are whole pixels, so the page is laid out at several pixels to the point.
 _SCALE = 4

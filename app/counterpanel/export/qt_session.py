@@ -10,8 +10,8 @@ from typing import TypeVar
 from PySide6.QtCore import QCoreApplication, QEventLoop
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
-from counterpanel_models import children
 from counterpanel_models.errors import CounterpanelError
+from counterpanel_models.system import children
 
 T = TypeVar("T")
 _ONE_AT_A_TIME = threading.Lock()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from counterpanel_engine.protocols.compare.result import CompareResult, Contestant
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _COLUMNS = (
     *("question", "topic", "expected", "model", "family", "answer", "mark", "text"),

@@ -22,12 +22,12 @@ from PySide6.QtGui import (
 
 from counterpanel.export.qt_document import ReportDocument, picture_name
 from counterpanel.export.qt_pictures import installed
+from counterpanel_engine.documents.sources import anchor_of
 from counterpanel_engine.reports import look
 from counterpanel_engine.reports.blocks import HEADING_LEVELS, Block, Picture, Table
 from counterpanel_engine.reports.look import DARK, LIGHT, Theme
 from counterpanel_engine.reports.pictures import painted
-from counterpanel_engine.reports.sources import anchor_of
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _GAP_FOR_A_PAGE = 30
 _SOLID = QTextFrameFormat.BorderStyle.BorderStyle_Solid

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from counterpanel_engine.reports import look
 from counterpanel_engine.reports.blocks import Block, Table
 from counterpanel_engine.reports.pictures import painted
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _TAGS = {"passed": "h1", "held": "h1", "page": "h1", "heading": "h2", "subheading": "h3", "code": "pre"}
 

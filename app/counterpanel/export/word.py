@@ -15,7 +15,7 @@ from counterpanel_engine.reports import look
 from counterpanel_engine.reports.blocks import Block, Picture, Table
 from counterpanel_engine.reports.look import LIGHT
 from counterpanel_engine.reports.pictures import painted
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import CounterpanelError
 
 _TWIPS = 20

@@ -7,13 +7,13 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLineEdit, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from counterpanel import history
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import column, label, named
+from counterpanel.service import history
 from counterpanel_engine.store.listing import RunSummary
 from counterpanel_engine.store.search import Hit
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
-from counterpanel import home
+from counterpanel.userdata import home
 
 _WRITING = threading.Lock()
 

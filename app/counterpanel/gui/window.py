@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from counterpanel.gui.alerts import Alerts
 from counterpanel.gui.compare.page import ComparePage
 from counterpanel.gui.compose.composer import Composer
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import column, holding, row
@@ -19,12 +20,11 @@ from counterpanel.gui.manage.settings import SettingsPage
 from counterpanel.gui.manage.welcome import WelcomePage
 from counterpanel.gui.result.outcomes import OutcomesPage
 from counterpanel.gui.result.page import RunPage
-from counterpanel.gui.shelf import Shelf
 from counterpanel.gui.sidebar import Sidebar
 from counterpanel.gui.state import WindowState
-from counterpanel_engine.reports.documents import title_of
-from counterpanel_engine.runs import Run
-from counterpanel_engine.wording import counted
+from counterpanel_engine.documents.documents import title_of
+from counterpanel_engine.domain.run import Run
+from counterpanel_engine.text.display import counted
 
 _SMALLEST = (940, 560)
 _SAVE_AFTER_MS = 500
@@ -40,12 +40,16 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(*_SMALLEST)
         room = self.screen().availableSize()
         self.resize(min(state.size[0], room.width()), min(state.size[1], room.height()))
-        self.shelf, self.runs, self.alerts = Shelf(self), RunQueue(self), Alerts(self)
+        self.inventory, self.runs, self.alerts = Inventory(self), RunQueue(self), Alerts(self)
         self.sidebar, self.notice, self.pages = Sidebar(), messages.Notice(), QStackedWidget()
-        self.welcome, self.composer, self.board = WelcomePage(self.shelf), Composer(self.shelf), Board(self.runs)
-        self.run_page, self.outcomes = RunPage(self.shelf), OutcomesPage()
-        self.compare = ComparePage(self.shelf)
-        self.models, self.settings = ModelsPage(self.shelf), SettingsPage(self.shelf)
+        self.welcome, self.composer, self.board = (
+            WelcomePage(self.inventory),
+            Composer(self.inventory),
+            Board(self.runs),
+        )
+        self.run_page, self.outcomes = RunPage(self.inventory), OutcomesPage()
+        self.compare = ComparePage(self.inventory)
+        self.models, self.settings = ModelsPage(self.inventory), SettingsPage(self.inventory)
         self._named: dict[str, QWidget] = {
             "welcome": self.welcome,
             "new": self.composer,
@@ -66,7 +70,7 @@ class MainWindow(QMainWindow):
         self._connect_pages()
         self._connect_work()
         self.turn_to("new" if state.welcomed else "welcome")
-        self.shelf.refresh()
+        self.inventory.refresh()
         self._read_store()
 
     def turn_to(self, page: str) -> None:
@@ -86,7 +90,7 @@ class MainWindow(QMainWindow):
 
     def stop_work(self) -> None:
         self.runs.stop()
-        self.shelf.pause_download()
+        self.inventory.pause_download()
         self.run_page.follow.flush()
         for timer in self.findChildren(QTimer):
             timer.stop()
@@ -145,7 +149,7 @@ class MainWindow(QMainWindow):
     def _connect_work(self) -> None:
         for page in (self.composer, self.compare, self.run_page):
             page.start_requested.connect(self._start)
-        for failed in (self.shelf.failed, self.compare.failed, self.sidebar.history.failed):
+        for failed in (self.inventory.failed, self.compare.failed, self.sidebar.history.failed):
             failed.connect(self.notice.warn)
         self.runs.changed.connect(self._show_queue)
         self.runs.ended.connect(self._finish)
@@ -154,8 +158,8 @@ class MainWindow(QMainWindow):
             waiting.connect(
                 lambda: self._tell("The run is waiting for you.", self.board, partial(self.turn_to, "live"))
             )
-        self.shelf.download_moved.connect(lambda _, fraction: self.sidebar.show_download(fraction))
-        self.shelf.download_ended.connect(self._after_download)
+        self.inventory.download_moved.connect(lambda _, fraction: self.sidebar.show_download(fraction))
+        self.inventory.download_ended.connect(self._after_download)
 
     def _remembered(self) -> WindowState:
         draft = self.composer.unsent()

@@ -14,7 +14,7 @@ class Rejected(Exception):
 
 @dataclass(frozen=True)
 class Item:
-    """A piece of prose for the ghost check."""
+    """A piece of prose for the check for empty replies."""
 
     where: str
     text: str

@@ -17,7 +17,7 @@ Phrase = Annotated[str, Line("PHRASE", tokens=20, may_restate=True)]
 Program = Annotated[str, Block("CODE", "\n```python\n", "```\n", tokens=220)]
 Confidence = Literal[0, 1, 2, 3, 4, 5]
 CONFIDENCE = "Confidence, from 0 (a guess) to 5 (certain)"
-_STOP_CUES = ("\n", ".\n")
+_STOP_HINTS = ("\n", ".\n")
 
 
 class Contract(BaseModel):
@@ -79,7 +79,7 @@ class Form(Generic[C]):
     group: Group
     exact: bool = False
     """The reply is a calculation or a program, not an argument."""
-    cues: tuple[str, ...] = _STOP_CUES
+    stop_hints: tuple[str, ...] = _STOP_HINTS
     open_ended: bool = False
 
     @classmethod

@@ -10,8 +10,8 @@ from counterpanel_engine import text
 from counterpanel_engine.material.contents import Contents
 from counterpanel_engine.material.readers import office
 from counterpanel_engine.material.readers.pdf import read_pdf
+from counterpanel_engine.material.readers.text_files import decode_with_remarks, read_bytes
 from counterpanel_engine.material.sections import Extracted, Section
-from counterpanel_engine.material.text_files import decode_with_remarks, read_bytes
 from counterpanel_models.errors import InputError
 
 _SAVE_AS = {

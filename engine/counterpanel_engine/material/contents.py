@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from counterpanel_engine.material.delimited import delimited_table
-from counterpanel_engine.material.json_tables import json_remarks, json_tables
+from counterpanel_engine.material.readers.delimited import delimited_table
+from counterpanel_engine.material.readers.json_tables import json_remarks, json_tables
 from counterpanel_engine.material.sections import Section, cells_of
 from counterpanel_engine.material.tables import Table, table_from
 

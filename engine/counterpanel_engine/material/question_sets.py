@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict
 
 from counterpanel_engine import text
 from counterpanel_engine.material.attachments import read_attachment
-from counterpanel_engine.material.delimited import delimited_records
 from counterpanel_engine.material.readers import office
+from counterpanel_engine.material.readers.delimited import delimited_records
+from counterpanel_engine.material.readers.text_files import decode_with_remarks, read_bytes
 from counterpanel_engine.material.readers.workbook import sheet_rows
 from counterpanel_engine.material.sections import some_of
-from counterpanel_engine.material.text_files import decode_with_remarks, read_bytes
 from counterpanel_models.errors import InputError
 
 MOST_QUESTIONS = 5000

@@ -8,7 +8,7 @@ from counterpanel_engine.reports.drawing import Canvas
 from counterpanel_engine.reports.metrics import width_of
 
 if TYPE_CHECKING:
-    from counterpanel_engine.positions import Count
+    from counterpanel_engine.rounds.positions import Count
 
 Style = Literal["passed", "held", "page", "heading", "subheading", "lead", "text", "item", "note", "code"]
 """`passed` and `held` are titles, `page` is a heading that starts a new page, and `note` is small print."""

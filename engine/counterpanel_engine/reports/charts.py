@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas
 from counterpanel_engine.reports.metrics import width_of
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _LABEL_WIDTH, _VALUE_WIDTH, _ROW, _BAR = 180, 104, 16, 9
 _CELL_WIDTH, _CELL_HEIGHT, _CELL_GAP = 76, 26, 2

@@ -8,7 +8,7 @@ from counterpanel_engine.reports.blocks import Picture
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas, Point
 from counterpanel_engine.reports.look import LIGHT, Theme
 from counterpanel_engine.reports.metrics import wrapped
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _PADDING, _GAP, _DROP = 6, 12, 24
 _CONDITION_INDENT = 52

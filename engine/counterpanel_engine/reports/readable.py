@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic_core import from_json
 
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _OPENS_JSON = re.compile(r'\{\s*("|$)')
 _LONGEST_PREAMBLE = 200

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from counterpanel_models.errors import CounterpanelError
+from counterpanel_models.errors import CounterpanelError, Remedy
 
 ANOTHER_FOLDER = "set COUNTERPANEL_HOME to a folder that you can write to"
 
@@ -37,6 +37,7 @@ def undamaged(run_id: str) -> Iterator[None]:
 
 def unsaved(run_id: str, error: sqlite3.Error) -> CounterpanelError:
     return CounterpanelError(
-        f"The run cannot be stored any further ({error}), but its replies so far are kept. "
-        f"Check the disk's free space, then go on with `counterpanel runs resume {run_id}`."
+        f"The run cannot be stored any further ({error}), but its replies so far are kept.",
+        Remedy.FREE_DISK_AND_RESUME,
+        run=run_id,
     )

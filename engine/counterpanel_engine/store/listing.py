@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from counterpanel_engine.store import owner
-from counterpanel_models.errors import InputError
+from counterpanel_models.errors import InputError, Remedy
 
 COLUMNS = "id, kind, status, verdict, title, created_at, owner"
 
@@ -40,7 +40,7 @@ def find(db: sqlite3.Connection, id_or_prefix: str) -> RunSummary:
         ).fetchall()
     if len(rows) != 1:
         cause = "More than one run starts with" if rows else "There is no run"
-        raise InputError(f"{cause} {id_or_prefix!r}. See `counterpanel runs list`.")
+        raise InputError(f"{cause} {id_or_prefix!r}.", Remedy.SEE_RUNS)
     return summary_of(*rows[0])
 
 

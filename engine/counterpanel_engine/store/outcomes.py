@@ -5,9 +5,9 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import date
 
-from counterpanel_engine import changes
-from counterpanel_engine.outcomes import ExitCondition, Group, Outcome, grouped
-from counterpanel_engine.runs import ReviewRun, Run
+from counterpanel_engine.domain import changes
+from counterpanel_engine.domain.outcomes import ExitCondition, Group, Outcome, grouped
+from counterpanel_engine.domain.run import Run
 from counterpanel_engine.store import search
 from counterpanel_engine.store.listing import COLUMNS, RunSummary, summary_of
 
@@ -23,8 +23,9 @@ def attach(db: sqlite3.Connection, run: Run) -> Run:
     rows = db.execute(f"SELECT met, {', '.join(_FIELDS)} FROM outcomes WHERE run_id = ?", [run.id]).fetchall()
     ticks, *values = rows[0] if rows else ["{}"]
     met = json.loads(ticks)
-    steps = run.result.judgment.plan if isinstance(run, ReviewRun) and run.result and run.result.judgment else []
-    conditions = [ExitCondition(number=n, text=step.exit, met_on=met.get(str(n))) for n, step in enumerate(steps, 1)]
+    conditions = [
+        ExitCondition(number=n, text=step, met_on=met.get(str(n))) for n, step in enumerate(run.exit_conditions, 1)
+    ]
     run.outcome = Outcome(exit_conditions=conditions, **dict(zip(_FIELDS, values, strict=False)))
     return run
 

@@ -3,23 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from counterpanel_engine.events import Attempt
-from counterpanel_engine.plan import Plan
-from counterpanel_engine.requests import Request
-from counterpanel_engine.runs import SeenFile, UsedModel
-
-_SHOWN_ELSEWHERE = {
-    "kind",
-    "question",
-    "seed",
-    "attachments",
-    "draft",
-    "tests",
-    "messages",
-    "questions",
-    "memory_bytes",
-    "deal",
-}
+from counterpanel_engine.domain.plan import Plan
+from counterpanel_engine.domain.request import Request
+from counterpanel_engine.domain.run import SeenFile, UsedModel
+from counterpanel_engine.rounds.events import Attempt
 
 
 def opening(request: Request, plan: Plan, models: Sequence[UsedModel]) -> dict[str, Any]:
@@ -35,7 +22,7 @@ def opening(request: Request, plan: Plan, models: Sequence[UsedModel]) -> dict[s
         "seed": request.seed,
         "models": list({(model.ref, model.sha256): model for model in models}.values()),
         "attachments": files,
-        "settings": request.model_dump(mode="json", exclude=_SHOWN_ELSEWHERE),
+        "settings": request.listed_settings(),
     }
 
 

@@ -11,32 +11,18 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from counterpanel_engine import changes, text
-from counterpanel_engine.events import Attempt, Stored, Warned
-from counterpanel_engine.origins import Rerun
-from counterpanel_engine.plan import Plan
-from counterpanel_engine.requests import (
-    AnswerRequest,
-    AuditRequest,
-    CompareRequest,
-    PanelRequest,
-    Request,
-    ReviewRequest,
-)
-from counterpanel_engine.runs import Run, UsedModel
+from counterpanel_engine import text
+from counterpanel_engine.domain import changes
+from counterpanel_engine.domain.plan import Plan
+from counterpanel_engine.domain.request import Request
+from counterpanel_engine.domain.run import Rerun, Run, UsedModel
+from counterpanel_engine.protocols.registry import PROTOCOLS, run_from
+from counterpanel_engine.rounds.events import Attempt, Stored, Warned
 from counterpanel_engine.store import faults, listing, outcomes, owner, records, search, votes
 from counterpanel_engine.store.connection import connect, writing
-from counterpanel_models.errors import InputError
+from counterpanel_models.errors import InputError, Remedy
 
-_RUN: TypeAdapter[Run] = TypeAdapter(Run)
 _EVENT: TypeAdapter[Stored] = TypeAdapter(Stored)
-_REQUESTS: dict[str, type[Request]] = {
-    "review": ReviewRequest,
-    "panel": PanelRequest,
-    "audit": AuditRequest,
-    "answer": AnswerRequest,
-    "compare": CompareRequest,
-}
 _TITLE_CHARS = 120
 
 
@@ -54,11 +40,9 @@ class Store:
         """`models` are in the order in which they fill seats."""
         run_id, now = secrets.token_hex(5), datetime.now(UTC).isoformat(timespec="seconds")
         link = rerun and changes.link(rerun, request.seed, models)
-        run = _RUN.validate_python(
-            {"id": run_id, "created_at": now, "rerun": link, **records.opening(request, plan, models)}
-        )
+        run = run_from({"id": run_id, "created_at": now, "rerun": link, **records.opening(request, plan, models)})
         # Kept with the new run, because the earlier one may be deleted before this one ends.
-        earlier = rerun and json.dumps(changes.findings(rerun.earlier))
+        earlier = rerun and json.dumps(rerun.earlier.main_points)
         title, frozen = text.one_line(request.question)[:_TITLE_CHARS], request.model_dump_json()
         with writing(self.db):
             self.db.execute(
@@ -78,7 +62,7 @@ class Store:
         with writing(self.db):
             stopped = self.resumable(id_or_prefix)
             kept = {key: getattr(stopped, key) for key in ("id", "created_at", "seconds", "rerun")}
-            run = _RUN.validate_python(kept | records.opening(request, plan, [*stopped.models, *models]))
+            run = run_from(kept | records.opening(request, plan, [*stopped.models, *models]))
             self.db.execute("UPDATE runs SET owner = ? WHERE id = ?", [owner.this_process(), run.id])
             self.db.execute("UPDATE records SET refs = ? WHERE run_id = ?", [_references(models), run.id])
             if run.attachments != stopped.attachments:
@@ -92,7 +76,7 @@ class Store:
         if run.status == "running":
             raise InputError(f"Run {run.id} is going on. Wait for it to end.")
         if not run.is_resumable:
-            raise InputError(f"Run {run.id} is complete. To run it again, use `counterpanel runs rerun {run.id}`.")
+            raise InputError(f"Run {run.id} is complete.", Remedy.RERUN, run=run.id)
         return run
 
     def append(self, run_id: str, event: Stored) -> None:
@@ -108,7 +92,7 @@ class Store:
             with writing(self.db):
                 run = self._assemble(run_id, ending, standing)
                 if run.rerun and (earlier := self._stored("earlier", run_id)):
-                    run.rerun.changed, run.rerun.unchanged = changes.compare(json.loads(earlier), changes.findings(run))
+                    run.rerun.changed, run.rerun.unchanged = changes.compare(json.loads(earlier), run.main_points)
                 self._save(run)
         except sqlite3.Error as error:
             owner.abandoned.add(run_id)
@@ -131,12 +115,12 @@ class Store:
         with faults.undamaged(found.id):
             if found.status in ("running", "interrupted"):
                 return self._assemble(found.id, {"status": found.status})
-            return _RUN.validate_json(self._stored("record", found.id))
+            return run_from(json.loads(self._stored("record", found.id)))
 
     def request(self, run_id: str) -> Request:
         """With the whole text of its attachments."""
         with faults.undamaged(run_id):
-            kind = _REQUESTS[listing.find(self.db, run_id).kind]
+            kind: type[Request] = PROTOCOLS[listing.find(self.db, run_id).kind].request_type
             return kind.model_validate_json(self._stored("request", run_id, table="requests"))
 
     def references(self, run_id: str) -> list[str]:
@@ -159,7 +143,7 @@ class Store:
     def _stored(self, column: str, run_id: str, table: str = "records") -> Any:
         rows = self.db.execute(f"SELECT {column} FROM {table} WHERE run_id = ?", [run_id]).fetchall()
         if not rows:
-            raise InputError(f"There is no run {run_id!r}. See `counterpanel runs list`.")
+            raise InputError(f"There is no run {run_id!r}.", Remedy.SEE_RUNS)
         return rows[0][0]
 
     def _planned_seats(self, run_id: str) -> list[dict[str, str]]:
@@ -174,7 +158,7 @@ class Store:
         events = self.events(run_id)
         standing = events if standing is None else standing
         planned = [seat["label"] for seat in self._planned_seats(run_id)]
-        return _RUN.validate_python(
+        return run_from(
             {
                 **json.loads(self._stored("record", run_id)),
                 "calls": sum(isinstance(event, Attempt) for event in events),

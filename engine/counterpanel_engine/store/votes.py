@@ -3,11 +3,11 @@
 import json
 import sqlite3
 
+from counterpanel_engine.domain.run import Run
 from counterpanel_engine.protocols.compare import blindness
 from counterpanel_engine.protocols.compare.ranking import Ballot
-from counterpanel_engine.protocols.compare.result import TIE
-from counterpanel_engine.runs import CompareRun, Run
-from counterpanel_models.errors import InputError
+from counterpanel_engine.protocols.compare.result import TIE, CompareRun
+from counterpanel_models.errors import InputError, Remedy
 
 
 def awaited(db: sqlite3.Connection, run: Run) -> bool:
@@ -25,7 +25,7 @@ def attach(db: sqlite3.Connection, run: Run) -> Run:
 def cast(db: sqlite3.Connection, run: Run, choice: str) -> None:
     """Call it with the unmasked run, in the transaction that read it."""
     if not (isinstance(run, CompareRun) and run.settings.get("blind")):
-        raise InputError(f"Run {run.id} is no blind comparison, so it takes no vote. Start one with `compare --blind`.")
+        raise InputError(f"Run {run.id} is no blind comparison, so it takes no vote.", Remedy.COMPARE_BLIND)
     if not awaited(db, run):
         raise InputError(f"Run {run.id} has its vote, which cannot change now that the names are known.")
     if run.result is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from counterpanel_models import memory
+from counterpanel_models.system import memory
 from counterpanel_resources import load
 
 # The system keeps some of what is installed, so "16 GB" reports less.

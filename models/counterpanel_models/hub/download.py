@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from counterpanel_models import machine
 from counterpanel_models.errors import CounterpanelError, InputError
-from counterpanel_models.sizes import gigabytes
+from counterpanel_models.system import machine
+from counterpanel_models.system.memory import gigabytes
 
 OnProgress = Callable[[str, int, int], None]
 """Takes the stage, the work done and its total. May raise to stop."""

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from counterpanel_models import starter
-from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
-from counterpanel_models.hub import catalogue, receipts
+from counterpanel_models.errors import Cancelled, CounterpanelError, InputError, Remedy
+from counterpanel_models.gguf.describe import part_names, title_of
+from counterpanel_models.hub import catalogue, receipts, starter
 from counterpanel_models.hub.download import HubFile, OnProgress, check_disk, download, list_files
-from counterpanel_models.library import part_names, title_of
 
 _PREFERRED = ("q4_k_m", "q4_0", "mxfp4", "q4_k_s", "iq4_xs", "q5_k_m", "q6_k", "q8_0")
 _QUANTISATION = re.compile(
@@ -70,7 +69,7 @@ def _wanted(name: str, file: str | None, budget: int | None) -> list[_Wanted]:
         return [_Wanted(link[1], file or link[2])]
     repo, _, quantisation = name.partition(":")
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repo):
-        raise InputError(f"{name!r} is no kit, model or OWNER/REPOSITORY. See `counterpanel models catalogue`.")
+        raise InputError(f"{name!r} is no kit, model or OWNER/REPOSITORY.", Remedy.SEE_CATALOGUE)
     return [_Wanted(repo, file or quantisation or None)]
 
 
@@ -93,9 +92,9 @@ def _choose(wanted: _Wanted, files: Sequence[HubFile]) -> list[HubFile]:
         matches = matches or _quantised(models, asked[-1])
     if not matches:
         lacks = f"has no {wanted.file}" if wanted.file else "has several models"
-        raise InputError(f"{wanted.repo} {lacks}. Choose one with --file: {', '.join(models[:8])}.")
+        raise InputError(f"{wanted.repo} {lacks}.", Remedy.CHOOSE_FILE, files=", ".join(models[:8]))
     if absent := [name for name in part_names(matches[0]) if name not in by_name]:
-        raise CounterpanelError(f"{wanted.repo} lacks {absent[0]}, a part of that model. Choose another with --file.")
+        raise CounterpanelError(f"{wanted.repo} lacks {absent[0]}, a part of that model.", Remedy.CHOOSE_ANOTHER_FILE)
     return [by_name[name] for name in part_names(matches[0])]
 
 

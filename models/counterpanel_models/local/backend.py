@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from counterpanel_models import machine, memory
 from counterpanel_models.local import gpu
 from counterpanel_models.local.process import Launch, WorkerDied, WorkerProcess
 from counterpanel_models.local.spills import Spills
 from counterpanel_models.port import BYTES_A_TOKEN, Call, Delta, Emit, Model, Reply
+from counterpanel_models.system import machine, memory
 
 _WORTH_SPILLING_CHARS = 400
 """A shorter brief is read again about as fast as it is saved."""

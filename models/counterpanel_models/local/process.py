@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import IO, Any, cast
 
-from counterpanel_models import children
 from counterpanel_models.local import gpu
+from counterpanel_models.system import children
 
 _PIECE_BYTES = 2**20
 _KILLED = -9

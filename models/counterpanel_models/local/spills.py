@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from counterpanel_models import machine
 from counterpanel_models.local.process import WorkerDied, WorkerProcess
 from counterpanel_models.port import Model
+from counterpanel_models.system import machine
 
 MOST_BYTES = 4 * 2**30
 _SHARE_OF_FREE_DISK = 0.25

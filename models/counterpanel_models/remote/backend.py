@@ -13,7 +13,7 @@ from counterpanel_models.port import Call, Delta, Emit, Model, Reply
 from counterpanel_models.remote import anthropic_messages, command, openai_compatible
 from counterpanel_models.remote.exchange import Exchange, Failed
 from counterpanel_models.remote.keys import scrubbed
-from counterpanel_models.remote.manual import Desk
+from counterpanel_models.remote.manual import ManualBackend
 from counterpanel_models.remote.provider import Provider
 
 _BUSY = (429, 502, 503, 529)
@@ -26,11 +26,13 @@ _REFUSALS = {
     "stream": r"\bstream(ing)?\b",
 }
 _ADVICE = {401: "check the key", 402: "check the account's credit", 403: "check the key", 429: "it is rate-limited"}
+_WIRE_FORMATS = {"openai": openai_compatible, "anthropic": anthropic_messages}
+"""Each module has `ask` and `list_models`, and its key names the SDK that it uses."""
 
 
 class RemoteBackend:
-    def __init__(self, providers: Mapping[str, Provider], desk: Desk | None = None) -> None:
-        self._providers, self._desk = providers, desk or Desk()
+    def __init__(self, providers: Mapping[str, Provider], manual: ManualBackend | None = None) -> None:
+        self._providers, self._manual = providers, manual or ManualBackend()
         self._refused: dict[str, frozenset[str]] = {}
         self._open: dict[int, Exchange] = {}
         self._closed = threading.Event()
@@ -40,13 +42,13 @@ class RemoteBackend:
 
     def close(self) -> None:
         self._closed.set()
-        self._desk.close()
+        self._manual.close()
         for exchange in list(self._open.values()):
             exchange.stop()
 
     def complete(self, model: Model, calls: Sequence[Call], emit: Emit) -> None:
         if model.is_manual:
-            self._desk.complete(model, calls, emit)
+            self._manual.complete(model, calls, emit)
             return
         for index, call in enumerate(calls):
             emit(index, self._reply(model, call, partial(emit, index)))
@@ -105,7 +107,7 @@ class RemoteBackend:
             if provider.traits.api == "command":
                 command.ask(exchange, self._key_variables() - {provider.key_env})
             else:
-                (anthropic_messages if provider.traits.api == "anthropic" else openai_compatible).ask(exchange)
+                _WIRE_FORMATS[provider.traits.api].ask(exchange)
         except (Failed, TimeoutError) as error:
             if isinstance(error, TimeoutError) or (exchange.stopped.is_set() and not self._closed.is_set()):
                 raise Failed(f"it timed out after {provider.timeout:g} s") from None
@@ -121,7 +123,7 @@ class RemoteBackend:
 def list_models(provider: Provider) -> list[str]:
     """Sends nothing but the key. Empty for a server that keeps no list."""
     try:
-        names = (anthropic_messages if provider.traits.api == "anthropic" else openai_compatible).list_models(provider)
+        names = _WIRE_FORMATS[provider.traits.api].list_models(provider)
     except (Failed, TimeoutError) as error:
         failure = error if isinstance(error, Failed) else Failed("it timed out")
         if failure.status in (404, 405, 501):

@@ -10,11 +10,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from counterpanel_models import children
 from counterpanel_models.errors import InputError
 from counterpanel_models.remote.exchange import Exchange, Failed
-from counterpanel_models.remote.minder import kill_with_children, minding
 from counterpanel_models.remote.provider import Kind
+from counterpanel_models.remote.watchdog import kill_with_children, watched
+from counterpanel_models.system import children
 
 _LONGEST_REPLY = 2**20
 _POLL_SECONDS = 0.05
@@ -38,7 +38,7 @@ def command_line(kind: Kind, typed: str | None) -> tuple[str, ...]:
 
 def ask(exchange: Exchange, withheld: Collection[str]) -> None:
     """`withheld` names the variables that hold other providers' keys."""
-    with TemporaryDirectory(prefix="counterpanel-", ignore_cleanup_errors=True) as scratch, minding(scratch) as mind:
+    with TemporaryDirectory(prefix="counterpanel-", ignore_cleanup_errors=True) as scratch, watched(scratch) as mind:
         files = {name: Path(scratch, name) for name in ("prompt", "schema", "output", "said", "complained", "empty")}
         files["prompt"].write_text(f"{exchange.call.system}\n\n{exchange.call.prompt}\n", "utf-8", newline="\n")
         files["schema"].write_text(json.dumps(exchange.call.schema), encoding="utf-8")

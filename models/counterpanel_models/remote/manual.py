@@ -8,7 +8,7 @@ from counterpanel_models.port import Call, Delta, Emit, Model, Reply
 from counterpanel_models.remote.keys import scrubbed
 
 
-class Desk:
+class ManualBackend:
     """A back end that holds one prompt at a time, until `answer` is called from any thread."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from counterpanel_models import family
-from counterpanel_models.errors import InputError
+from counterpanel_models.errors import InputError, Remedy
 from counterpanel_models.port import MANUAL, Model
 from counterpanel_models.remote import keys
 from counterpanel_resources import load
@@ -61,11 +61,11 @@ class Provider:
         if not re.fullmatch(r"\w[\w.-]+", self.name):
             raise InputError(f"{self.name!r} cannot name a provider. Use two or more letters, digits or dashes.")
         if self.traits.api == "command" and not self.command:
-            raise InputError("A command seat needs its command line. Give it with --command.")
+            raise InputError("A command seat needs its command line.", Remedy.GIVE_COMMAND)
         if self.traits.api != "command" and not _is_web_address(self.url):
             raise InputError("A provider needs a URL with no password in it, such as http://HOST:PORT/v1.")
         if self.key_env is not None and not re.fullmatch(r"[A-Za-z_]\w*", self.key_env):
-            raise InputError("--key-env takes the name of an environment variable, not the key itself.")
+            raise InputError(remedy=Remedy.NAME_KEY_VARIABLE)
         if not 0 < self.timeout <= _LONGEST_TIMEOUT:
             raise InputError(f"A time-out is in seconds, above 0 and up to {_LONGEST_TIMEOUT:,}.")
 

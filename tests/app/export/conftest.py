@@ -5,11 +5,15 @@ from datetime import date
 
 import pytest
 
+from counterpanel_engine.domain.outcomes import ExitCondition, Outcome
+from counterpanel_engine.domain.run import Difference, RerunRecord, RunWarning, SeenFile, UsedModel
 from counterpanel_engine.material import given_tests
 from counterpanel_engine.material.attachments import Attachment
-from counterpanel_engine.outcomes import ExitCondition, Outcome
-from counterpanel_engine.requests import AnswerRequest, AuditRequest, PanelRequest, ReviewRequest
-from counterpanel_engine.runs import Difference, RerunRecord, ReviewRun, RunWarning, SeenFile, UsedModel
+from counterpanel_engine.protocols.answer.protocol import AnswerRequest
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.panel.request import PanelRequest
+from counterpanel_engine.protocols.review.request import ReviewRequest
+from counterpanel_engine.protocols.review.result import ReviewRun
 from support.scripted import GEMMA, MISTRAL, QWEN, attempts_of, run_scripted
 
 MODELS = (QWEN, GEMMA, MISTRAL)

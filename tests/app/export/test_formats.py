@@ -17,12 +17,12 @@ from PySide6.QtGui import QImage
 from counterpanel.cli.main import main
 from counterpanel.export import export_run
 from counterpanel.export.markdown import markdown
+from counterpanel_engine.documents.documents import run_document, title_of
+from counterpanel_engine.domain.run import UsedModel
+from counterpanel_engine.protocols.answer.protocol import AnswerRequest
 from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import HEADINGS, Block, linear
-from counterpanel_engine.reports.documents import run_document, title_of
-from counterpanel_engine.requests import AnswerRequest
-from counterpanel_engine.runs import UsedModel
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 from support.scripted import run_scripted
 
 pytestmark = pytest.mark.usefixtures("qapp")

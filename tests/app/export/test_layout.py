@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.documents.sources import anchor_of, reply_of, source_of
+from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import linear
-from counterpanel_engine.reports.documents import run_document
 from counterpanel_engine.reports.page_one import MARK, height_of, shorten
 from counterpanel_engine.reports.pictures import painted
-from counterpanel_engine.reports.sources import anchor_of, reply_of, source_of
-from counterpanel_engine.requests import ReviewRequest
 from support.scripted import run_scripted
 
 FILLERS = {"japanese": "市場は不確実です。" * 20, "lines": "\nand so on" * 40}

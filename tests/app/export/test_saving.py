@@ -17,7 +17,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Thread
 from counterpanel.export import export_run
-from counterpanel_engine.runs import ReviewRun
+from counterpanel import ReviewRun
 
 run = ReviewRun.model_validate_json(sys.stdin.read())
 for name in ("a.md", "a.html", "a.json"):

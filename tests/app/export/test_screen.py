@@ -5,9 +5,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor, QImage, QPalette, QTextDocument
 
 from counterpanel.export.typeset import text_document, theme_of
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.documents.sources import source_of
 from counterpanel_engine.reports.blocks import Source
-from counterpanel_engine.reports.documents import run_document
-from counterpanel_engine.reports.sources import source_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

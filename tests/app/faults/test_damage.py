@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from counterpanel.home import store_path
+from counterpanel.userdata.home import store_path
 from support.mutation import EFFORT
 
 REVIEW = ("review", "--example", "-m", "lab:qwen3", "--yes", "--json")

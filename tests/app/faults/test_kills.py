@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from counterpanel import history
-from counterpanel.home import store_path
+from counterpanel.service import history
+from counterpanel.userdata.home import store_path
 from support.killing import run_until
 from support.processes import command, has_ended, workers
 
@@ -70,7 +70,7 @@ def test_a_worker_that_has_only_just_started_is_not_left_behind(small_gguf, nth)
 
 def test_of_two_processes_that_resume_one_run_one_is_refused(server, home):
     arguments, refused = [*COMMANDS["review"], "--yes"], threading.Event()
-    run_until(home, arguments, ("counterpanel_engine/hearing.py",), 1)
+    run_until(home, arguments, ("counterpanel_engine/rounds/session.py",), 1)
     (stopped,) = history.summaries()
     server.author.script = lambda asked: None if refused.wait(120) else "too late"
     resume = ("runs", "resume", stopped.id, "--yes")

@@ -8,12 +8,13 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from counterpanel import history, home
-from counterpanel_engine.events import SeatWrote
-from counterpanel_engine.origins import Resume
-from counterpanel_engine.requests import AnswerRequest
+from counterpanel.service import history
+from counterpanel.userdata import home
+from counterpanel_engine.domain.run import Resume
+from counterpanel_engine.protocols.answer.protocol import AnswerRequest
+from counterpanel_engine.rounds.events import SeatWrote
 from counterpanel_engine.store.store import Store
-from counterpanel_models.library import describe_file
+from counterpanel_models.gguf.describe import describe_file
 from counterpanel_models.local import backend
 from counterpanel_models.port import FAULTS, Call, Reply
 from support.processes import command, obey_permissions, workers

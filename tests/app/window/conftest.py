@@ -22,7 +22,7 @@ def launch(qtbot, monkeypatch):
     def open_window():
         opened.append(window := MainWindow(WindowState.load()))
         window.show()
-        qtbot.waitUntil(lambda: window.shelf.stock is not None)
+        qtbot.waitUntil(lambda: window.inventory.snapshot is not None)
         return window
 
     yield open_window

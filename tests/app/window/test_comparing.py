@@ -1,6 +1,6 @@
 """The Compare page, the vote and the recommended panel."""
 
-from counterpanel.settings import Settings
+from counterpanel.userdata.settings import Settings
 from support.driving import press_start, wait_for_report, words_in
 
 MODELS = ["lab:qwen3", "lab:gemma-4", "lab:mistral"]

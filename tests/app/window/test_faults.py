@@ -1,7 +1,7 @@
 """A run that a fault stopped is resumed from the window."""
 
-from counterpanel import history
 from counterpanel.gui.result.repeat import RepeatDialog
+from counterpanel.service import history
 from counterpanel_engine.store.store import Store
 from support.driving import PATIENCE, press_start, start, wait_for_report, words_in
 

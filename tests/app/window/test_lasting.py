@@ -8,7 +8,7 @@ import psutil
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
-from counterpanel import history
+from counterpanel.service import history
 from support.driving import PATIENCE, start, wait_for_report
 from support.processes import command
 

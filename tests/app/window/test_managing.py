@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QInputDialog, QLineEdit, QWidget
 
-from counterpanel import history
 from counterpanel.gui.kit import messages
 from counterpanel.gui.manage.providers import ProviderDialog
-from counterpanel.settings import Settings
+from counterpanel.service import history
+from counterpanel.userdata.settings import Settings
 from counterpanel_models.hub import catalogue
 from support.driving import PATIENCE, wait_for_report, words_in
 from support.ggufs import gguf, save
@@ -79,7 +79,7 @@ def test_settings(qtbot, window):
     page.theme.setCurrentText("Dark")
     assert QApplication.palette().window().color().lightness() < 60
     page.memory.setValue(6)
-    qtbot.waitUntil(lambda: window.shelf.stock.settings.memory_gb == 6)
+    qtbot.waitUntil(lambda: window.inventory.snapshot.settings.memory_gb == 6)
     page.offline.click()
     qtbot.waitUntil(lambda: Settings.load().offline)
     qtbot.waitUntil(lambda: "llama-cpp-python" in words_in(page), timeout=PATIENCE)
@@ -87,7 +87,7 @@ def test_settings(qtbot, window):
 
 def test_a_broken_settings_file_is_reported(qtbot, window, home):
     (home / "settings.json").write_text("{")
-    window.shelf.refresh()
+    window.inventory.refresh()
     qtbot.waitUntil(lambda: "Mend it or move it away" in words_in(window.notice))
 
 

@@ -5,10 +5,10 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtGui import QDesktopServices
 
 import counterpanel
-from counterpanel import history
 from counterpanel.export import FORMATS
 from counterpanel.gui.kit import messages
 from counterpanel.gui.result.repeat import RepeatDialog
+from counterpanel.service import history
 from support.driving import PATIENCE, press_start, wait_for_report, words_in
 
 MARKUP = 'Use List<int> and <img src="x.png"> or <a href="https://x.invalid">this</a> here.'

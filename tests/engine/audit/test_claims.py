@@ -1,6 +1,6 @@
 import pytest
 
-from counterpanel_engine.requests import AuditRequest
+from counterpanel_engine.protocols.audit.request import AuditRequest
 from support.scripted import GEMMA, QWEN, run_scripted
 
 CLAIM = "Is n*n + n + 41 prime for every whole number n?"

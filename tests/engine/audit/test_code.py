@@ -3,7 +3,7 @@ import json
 import pytest
 
 from counterpanel_engine.material import given_tests
-from counterpanel_engine.requests import AuditRequest
+from counterpanel_engine.protocols.audit.request import AuditRequest
 from support.scripted import GEMMA, QWEN, run_scripted
 from support.twins import TWINS
 

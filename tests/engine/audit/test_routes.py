@@ -5,13 +5,13 @@ import re
 
 import pytest
 
+from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.material import given_tests
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.conversations import read_conversation
-from counterpanel_engine.protocols.audit.intake import audit_request
+from counterpanel_engine.protocols.audit.protocol import AUDIT
+from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.audit.triage import triage
-from counterpanel_engine.reports.documents import run_document
-from counterpanel_engine.requests import AuditRequest
 from support.scripted import GEMMA, MISTRAL, QWEN, attempts_of, codes, run_scripted
 
 SALES = Attachment(name="sales.csv", text="month,revenue\nJan,1200\nFeb,1500\n")
@@ -61,7 +61,7 @@ DESIGN = "Design a nightly backup for a clinic."
 def test_triage(problem, route, shape, probe):
     triaged = triage(AuditRequest(question=problem))
     assert triaged.route == route
-    assert route != "full" or (triaged.character.shape, triaged.character.probe) == (shape, probe)
+    assert route != "full" or (triaged.answer_shape.shape, triaged.answer_shape.probe) == (shape, probe)
 
 
 def test_skip_asks_no_model_and_can_be_overridden():
@@ -141,7 +141,7 @@ def test_design_holds_the_proposal_against_two_blind_lists():
 def test_a_conversation_passes_on_the_users_words_only():
     said = ["A jacket is  $80.\nWhat do I pay?", "Yes", "Add 10% tax."]
     transcript = f"User: {said[0]}\nAssistant: ZEBRA?\nUser: Yes\nAI: ZEBRA.\nUser: {said[2]}\nAssistant: ZEBRA, $42."
-    run, author = run_scripted(audit_request(read_conversation(transcript), constraints=["It is 25% off."]))
+    run, author = run_scripted(about(read_conversation(transcript), constraints=["It is 25% off."]))
     assert (run.verdict, run.result.draft.answer, run.calls) == ("confirmed", "$42", 2)
     for asked in author.asked:
         assert all(f'"""\n{message}\n"""' in asked.prompt for message in said)
@@ -187,3 +187,7 @@ def test_nothing_from_the_draft_reaches_a_check(problem, draft, fields, written_
     schemas = [asked.schema for asked in author.asked if asked.step != "assess"]
     sent = json.dumps([schemas, [(each.system, each.prompt) for each in checks]])
     assert not re.search("zebra|987654|draft|audit|critiq|verif|check", sent, re.IGNORECASE)
+
+
+def about(conversation, question=None, **fields):
+    return AUDIT.take(conversation=conversation, question=question, **fields).request

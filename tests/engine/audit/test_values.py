@@ -1,6 +1,6 @@
 import pytest
 
-from counterpanel_engine.requests import AuditRequest
+from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_models.errors import InputError
 from support.scripted import GEMMA, MISTRAL, QWEN, model, run_scripted
 

@@ -6,18 +6,17 @@ import threading
 
 import pytest
 
-from counterpanel_engine.events import Attempt, Progress
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.domain.run import Resume
 from counterpanel_engine.material.question_sets import Question
-from counterpanel_engine.origins import Resume
-from counterpanel_engine.plan import make_plan
-from counterpanel_engine.protocols.compare import built_in
-from counterpanel_engine.protocols.compare.intake import compare_request
-from counterpanel_engine.reports.documents import run_document
-from counterpanel_engine.requests import CompareRequest
-from counterpanel_engine.sizing import estimated_inspection
+from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.compare import sets
+from counterpanel_engine.protocols.compare.protocol import COMPARE
+from counterpanel_engine.protocols.compare.request import CompareRequest
+from counterpanel_engine.rounds.events import Attempt, Progress
 from counterpanel_models.errors import InputError
 from counterpanel_models.port import Reply
-from support.scripted import GEMMA, MISTRAL, QWEN, model, run_scripted
+from support.scripted import GEMMA, MISTRAL, QWEN, model, plan_of, run_scripted
 
 THREE = (QWEN, GEMMA, MISTRAL)
 
@@ -161,11 +160,11 @@ def test_marking(expected, answer, mark):
 def test_one_question_takes_two_to_six_models(count):
     models = [model(f"m{n}") for n in range(count)] * 2
     with pytest.raises(InputError, match=f"2 to 6 different models, not {count}"):
-        make_plan(CompareRequest(question="Why?"), models, estimated_inspection)
+        plan_of(CompareRequest(question="Why?"), models, estimated_inspection)
 
 
 def test_the_plan_counts_every_call_and_all_that_leaves():
-    few, many = (make_plan(doubling(count), THREE, estimated_inspection) for count in (5, 50))
+    few, many = (plan_of(doubling(count), THREE, estimated_inspection) for count in (5, 50))
     assert (few.calls, many.calls) == (15, 150)
     assert many.leaves_machine[0].tokens == 10 * few.leaves_machine[0].tokens
 
@@ -173,7 +172,7 @@ def test_the_plan_counts_every_call_and_all_that_leaves():
 def test_the_built_in_answers_are_what_python_itself_prints(capsys):
     from counterpanel_resources import load
 
-    questions = list(built_in.basics())
+    questions = list(sets.basics())
     for item in (item for items in load("sets/basics").values() for item in items):
         exec(item["program"], {})
     assert [each.answer for each in questions] == capsys.readouterr().out.splitlines()
@@ -182,7 +181,7 @@ def test_the_built_in_answers_are_what_python_itself_prints(capsys):
 
 
 def test_a_model_that_gives_every_built_in_answer_gets_full_marks():
-    request = compare_request("basics")
+    request = COMPARE.take(source="basics").request
 
     def script(asked):
         asked.reply["answer"] = next(each.answer for each in request.questions if each.text in asked.prompt)
@@ -191,7 +190,7 @@ def test_a_model_that_gives_every_built_in_answer_gets_full_marks():
 
 
 def test_the_gate_trial_sets_holds_on_flawed_against_holds_on_sound():
-    request = compare_request("gate", seed=1)
+    request = COMPARE.take(source="gate", seed=1).request
     flawed = [case.text for case in request.questions if case.flaw]
 
     def script(asked):
@@ -224,7 +223,7 @@ def test_the_gate_trial_sets_holds_on_flawed_against_holds_on_sound():
 
 
 def test_a_stopped_gate_trial_resumes_in_the_middle_of_a_review():
-    request, cancel, ended = compare_request("gate-held-out", seed=1), threading.Event(), []
+    request, cancel, ended = COMPARE.take(source="gate-held-out", seed=1).request, threading.Event(), []
 
     def stop_soon(event):
         ended.extend([event] * isinstance(event, Attempt))
@@ -237,7 +236,7 @@ def test_a_stopped_gate_trial_resumes_in_the_middle_of_a_review():
 
 
 def test_a_review_that_a_fault_spoiled_is_no_hold_and_is_made_again():
-    request = compare_request("gate-held-out", seed=1)
+    request = COMPARE.take(source="gate-held-out", seed=1).request
     down = lambda asked: Reply("", "error", "down") if asked.step == "review" and "480 kg" in asked.prompt else None  # noqa: E731
     failed, _ = run_scripted(request, down)
     assert (failed.status, failed.result.gate.holds[0].on_flawed.total) == ("failed", 4)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from counterpanel_engine.domain.rates import wilson_interval
 from counterpanel_engine.protocols.compare.ranking import Ballot, ranking
-from counterpanel_engine.rates import wilson_interval
 
 
 @pytest.mark.parametrize(

@@ -4,19 +4,19 @@ from collections import Counter
 
 from counterpanel.gui.live.cards import SeatCard
 from counterpanel.gui.live.rounds import Rounds
-from counterpanel.wiring import Prepared
-from counterpanel_engine.events import Attempt, SeatStarted, SeatWrote
+from counterpanel.service.runs import PlannedRun
 from counterpanel_engine.protocols.compare.contestants import seats_for
-from counterpanel_engine.reports.compare.figures import in_a_line, speeds
+from counterpanel_engine.protocols.compare.report.figures import in_a_line, speeds
+from counterpanel_engine.rounds.events import Attempt, SeatStarted, SeatWrote
 
 
 class Contest:
-    def __init__(self, prepared: Prepared, board: Rounds) -> None:
+    def __init__(self, planned: PlannedRun, board: Rounds) -> None:
         self.cards: dict[str, SeatCard] = {}
-        self._board, self._total, self._asked = board, prepared.plan.rounds[0].times, Counter[str]()
+        self._board, self._total, self._asked = board, planned.plan.rounds[0].times, Counter[str]()
         self._families: dict[str, str] = {}
-        is_blind = prepared.request.is_blind
-        for seat in seats_for(prepared.models):
+        is_blind = planned.setup.request.blind
+        for seat in seats_for(planned.models):
             family = self._families[seat.label] = (
                 "Until you vote" if is_blind else seat.model.family or "unknown family"
             )

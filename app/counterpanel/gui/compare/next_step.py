@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from counterpanel import comparisons
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import button, label, named, refill, row, styled
-from counterpanel.gui.shelf import Shelf
-from counterpanel_engine.protocols.compare.result import TIE
-from counterpanel_engine.runs import CompareRun, Run
+from counterpanel.service import comparisons
+from counterpanel_engine.domain.run import Run
+from counterpanel_engine.protocols.compare.result import TIE, CompareRun
 
 
 class NextStep(QFrame):
@@ -18,11 +18,11 @@ class NextStep(QFrame):
     adopted = Signal(str)
     failed = Signal(str)
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
         styled(self, "card")
         self.buttons: dict[str, QPushButton] = {}
-        self._shelf, self._words, self._row = shelf, label(kind="strong"), row()
+        self._inventory, self._words, self._row = inventory, label(kind="strong"), row()
         self._voting = Task(self, lambda run: self.voted.emit(run.id), self.failed.emit)
         self.setLayout(row(self._words, self._row, margin=10))
         self.hide()
@@ -48,4 +48,4 @@ class NextStep(QFrame):
         def adopt() -> str:
             return f"New runs now seat {', '.join(comparisons.adopt_panel(run_id))}. Settings can undo it."
 
-        self._shelf.change(adopt, self.adopted.emit, self.failed.emit)
+        self._inventory.change(adopt, self.adopted.emit, self.failed.emit)

@@ -7,21 +7,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
-from counterpanel import comparisons, wiring
 from counterpanel.gui.compose.files import FileList
 from counterpanel.gui.compose.plan_panel import PlanPanel
-from counterpanel.gui.compose.planning import attachments
+from counterpanel.gui.compose.planning import attachments, terms
 from counterpanel.gui.compose.seats import Seats
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, Piece, button, choice, column, holding, label, row, text_box
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.result.report import ReportView
-from counterpanel.gui.shelf import Shelf
-from counterpanel_engine.protocols.compare.intake import compare_request
-from counterpanel_engine.reports.compare.figures import ranking_document
-from counterpanel_engine.requests import CompareRequest
-from counterpanel_engine.wording import printable
+from counterpanel.service import comparisons, runs
+from counterpanel_engine.protocols.compare.report.figures import ranking_document
+from counterpanel_engine.text.display import printable
 
 _ONE, _SET, _GATE, _RANKING = range(4)
 _SET_FILES = "Questions (*.csv *.tsv *.xlsx *.jsonl *.json)"
@@ -41,7 +39,7 @@ class ComparePage(QWidget):
     start_requested = Signal(object)
     failed = Signal(str)
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
         self.question = text_box("Question to compare on", "One question for every model to answer.")
         self.blind = QCheckBox("Hide the names until I have voted")
@@ -50,13 +48,13 @@ class ComparePage(QWidget):
         self.briefs = choice("Briefs", {"gate-held-out": "5 briefs, in two versions", "gate": "All 10 briefs"})
         self.ranking, self.tabs, self.plan = ReportView(), QTabWidget(), PlanPanel()
         self.ranking.setAccessibleName("Your ranking")
-        self.seats = Seats(shelf, usual="Every model that fits, up to six")
-        self.gate_seats = Seats(shelf)
+        self.seats = Seats(inventory, usual="Every model that fits, up to six")
+        self.gate_seats = Seats(inventory)
         self.files = FileList(self)
         self._ranking = Task(self, self.ranking.show_blocks, self.failed.emit)
         self._lay_out()
         for changed in (
-            *(self.question.textChanged, self.blind.toggled, self.files.changed, shelf.changed),
+            *(self.question.textChanged, self.blind.toggled, self.files.changed, inventory.changed),
             *(self.questions.currentIndexChanged, self.briefs.currentIndexChanged),
             *(self.seats.changed, self.gate_seats.changed, self.tabs.currentChanged),
         ):
@@ -77,7 +75,7 @@ class ComparePage(QWidget):
             self.plan.plan_with(partial(_one_question, question, self.files.paths, self.blind.isChecked(), references))
         else:
             source = (self.questions if tab == _SET else self.briefs).currentData()
-            self.plan.plan_with(lambda: Job(wiring.prepare(compare_request(source), references)))
+            self.plan.plan_with(lambda: Job(runs.plan("compare", {"source": source}, terms(references))))
         if tab == _RANKING:
             self._ranking.start(lambda: list(ranking_document(comparisons.personal_ranking())))
 
@@ -111,5 +109,5 @@ class ComparePage(QWidget):
 
 
 def _one_question(question: str, paths: list[str], blind: bool, references: list[str]) -> Job:
-    request = CompareRequest.build(question=question, attachments=attachments(paths), blind=blind)
-    return Job(wiring.prepare(request, references))
+    fields = {"question": question, "attachments": attachments(paths), "blind": blind}
+    return Job(runs.plan("compare", fields, terms(references)))

@@ -11,10 +11,10 @@ from counterpanel.gui.compose.fields import Fields
 from counterpanel.gui.compose.files import FileList
 from counterpanel.gui.compose.plan_panel import TITLES, PlanPanel
 from counterpanel.gui.compose.seats import Seats
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, column, label, row, scrolling
 from counterpanel.gui.live.queue import Job
-from counterpanel.gui.shelf import Shelf
 from counterpanel.gui.state import Draft
 from counterpanel_resources import load
 
@@ -32,12 +32,12 @@ class Composer(QWidget):
     start_requested = Signal(object)
     _suggested = Signal(object, str)
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
         self._chosen = ""
         self._was_started = False
         self._planned_for: Draft | None = None
-        self.fields, self.files, self.seats, self.plan = Fields(self), FileList(self), Seats(shelf), PlanPanel()
+        self.fields, self.files, self.seats, self.plan = Fields(self), FileList(self), Seats(inventory), PlanPanel()
         self.kinds = {kind: self._kind_button(kind) for kind in ("review", "panel", "audit")}
         self._promise = label(kind="muted")
         self.example = button("Use an example", self._fill_example, kind="quiet")
@@ -47,7 +47,7 @@ class Composer(QWidget):
         self._lay_out()
         for signal in (self.fields.changed, self.files.changed, self.seats.changed):
             signal.connect(self._edited)
-        shelf.changed.connect(self.replan)
+        inventory.changed.connect(self.replan)
         self._suggested.connect(self._show_suggestion)
         self.plan.start_requested.connect(self._start)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.plan.start.click)
@@ -149,11 +149,7 @@ class Composer(QWidget):
         self.changed.emit()
 
     def _job(self, draft: Draft) -> Job:
-        if draft.kind:
-            return planning.job_for(draft, draft.kind, None)
-        kind, because = planning.suggested_kind(draft)
-        self._suggested.emit(draft, kind)
-        return planning.job_for(draft, kind, because)
+        return planning.job_for(draft, partial(self._suggested.emit, draft))
 
     def _start(self, job: Job) -> None:
         self._was_started = True

@@ -5,14 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 
 from counterpanel.gui.kit.widgets import choice, column, form, holding, label, named, text_box
 from counterpanel.gui.state import Draft
-from counterpanel_engine.requests import (
-    FEWEST_CHECKS,
-    FEWEST_PANELISTS,
-    FEWEST_SPECIALISTS,
-    MOST_CHECKS,
-    MOST_PANELISTS,
-    MOST_SPECIALISTS,
-)
+from counterpanel_engine.protocols.audit.request import FEWEST_CHECKS, MOST_CHECKS
+from counterpanel_engine.protocols.panel.request import FEWEST_PANELISTS, MOST_PANELISTS
+from counterpanel_engine.protocols.review.request import FEWEST_SPECIALISTS, MOST_SPECIALISTS
 
 _ROUTES = {
     "": "Choose for me",
@@ -32,10 +27,11 @@ _SHAPES = {
     "text": "Short text",
     "code": "Python code",
 }
-_ONLY_FOR = {
+FIELDS_OF = {
     "review": ("options", "specialists", "edit_specialists"),
     "panel": ("options", "panelists", "quick"),
     "audit": ("draft", "route", "shape", "checks", "draft_from", "tests", "conversation", "constraints"),
+    "answer": ("options",),
 }
 
 
@@ -80,7 +76,7 @@ class Fields(QObject):
             )
 
     def show_those_of(self, kind: str) -> None:
-        wanted = (*_ONLY_FOR.get(kind, ("options",)), "language", "seed")
+        wanted = (*FIELDS_OF[kind or "answer"], "language", "seed")
         for name, field in self._more.items():
             self._form.setRowVisible(field, name in wanted)
         for name, field in {**self._headed, "edit_specialists": self.edit_specialists}.items():

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from counterpanel.gui.kit.messages import Dialog, for_the_window
+from counterpanel.gui.kit.messages import Dialog
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import STRETCH, button, column, holding, label, refill, remark, scrolling, styled
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.result.files import FilesView
-from counterpanel_engine.plan import Plan, PlannedRound
-from counterpanel_engine.wording import counted, duration
+from counterpanel_engine.domain.plan import Plan, PlannedRound
+from counterpanel_engine.text.display import counted, duration, printable
+from counterpanel_models.errors import Remedy
 
 TITLES = {
     "review": "Review a decision",
@@ -84,24 +85,24 @@ class PlanPanel(QFrame):
         self._subtitle.setVisible(bool(subtitle))
         refill(self._details, details)
         self.start.setEnabled(job is not None)
-        self.show_files.setVisible(bool(job and job.prepared.plan.files))
+        self.show_files.setVisible(bool(job and job.planned.plan.files))
         self.remedy.hide()
 
     def _show_plan(self, job: Job) -> None:
         if self._planned is self._work:
-            plan = job.prepared.plan
+            plan = job.planned.plan
             headline = f"About {duration(plan.minutes * 60)}" if plan.calls else "No model needed"
             self._show(headline, f"{TITLES[plan.kind]} · {counted(plan.calls, 'call')}", _details(plan), job)
 
     def _show_problem(self, problem: str) -> None:
         if self._planned is self._work:
-            self._show("Not ready yet", "", [remark("warning", for_the_window(problem), "held")])
-            self.remedy.setVisible(problem.startswith("No model") or problem.endswith("download another."))
+            self._show("Not ready yet", "", [remark("warning", printable(problem), "held")])
+            self.remedy.setVisible(self._planning.remedy in (Remedy.GET_A_MODEL, Remedy.GET_ANOTHER_MODEL))
 
     def _open_files(self) -> None:
         if self.job:
             dialog, view = Dialog(self, "What the models get"), FilesView()
-            view.show_files(self.job.prepared.plan.files)
+            view.show_files(self.job.planned.plan.files)
             dialog.lay_out(column(view), None, "Close")
             dialog.resize(720, 540)
             dialog.open()
@@ -125,11 +126,11 @@ def _details(plan: Plan) -> list[QWidget]:
     shown = sent or [remark("private", "Nothing that you wrote leaves this machine.", "passed")]
     if plan.suggested_because:
         shown.append(remark(plan.kind, plan.suggested_because, "accent"))
-    shown += [remark("warning", for_the_window(warning.text), "held") for warning in plan.warnings]
+    shown += [remark("warning", printable(warning.text), "held") for warning in plan.warnings]
     shown += [_round(number, each) for number, each in enumerate(plan.rounds, 1)]
     if plan.independence and plan.kind != "compare":
         shown.append(remark(*_INDEPENDENCE[plan.independence]))
-    return shown + [remark("info", for_the_window(note)) for note in plan.notes]
+    return shown + [remark("info", printable(note)) for note in plan.notes]
 
 
 def _round(number: int, planned: PlannedRound) -> QWidget:

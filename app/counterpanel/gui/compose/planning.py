@@ -1,56 +1,58 @@
 """Turns the composer's fields into a run that is ready to start. It reads files, so it runs off the GUI thread."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from counterpanel import wiring
+from counterpanel.gui.compose.fields import FIELDS_OF
+from counterpanel.gui.kit.remedies import WORDING
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.state import Draft
+from counterpanel.service import runs
+from counterpanel_engine.domain.protocol import Setup
 from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import read_tests
-from counterpanel_engine.protocols.audit.intake import audit_request
-from counterpanel_engine.requests import PanelRequest, Request, ReviewRequest
-from counterpanel_engine.suggestion import suggest
+from counterpanel_engine.protocols.registry import PROTOCOLS
+from counterpanel_engine.protocols.suggestion import suggest
 
 
 def attachments(paths: list[str]) -> list[Attachment]:
     return [_read(path, _changed_at(path)) for path in paths]
 
 
-def suggested_kind(draft: Draft) -> tuple[str, str]:
-    """With the reason."""
+def terms(references: list[str]) -> runs.Terms:
+    return runs.Terms(references, wording=WORDING)
+
+
+def job_for(draft: Draft, on_suggested: Callable[[str], None]) -> Job:
+    """The suggested kind is told before the plan is made, which takes longer and may fail."""
+    setup, because = (_setup(draft, draft.kind), None) if draft.kind else _suggested(draft, on_suggested)
+    return Job(runs.plan_for(setup, terms(draft.references), because=because), draft.edit_specialists)
+
+
+def _suggested(draft: Draft, on_suggested: Callable[[str], None]) -> tuple[Setup[Any], str]:
     if any(map(str.strip, (draft.draft, draft.tests, draft.conversation))):
-        return "audit", "You gave an answer to check."
+        on_suggested("audit")
+        return _setup(draft, "audit"), "You gave an answer to check."
     suggestion = suggest(filled_lines(draft.options), **_shared(draft))
-    return suggestion.request.kind, suggestion.reason
+    on_suggested(kind := suggestion.setup.request.kind)
+    # The fields of that kind count too, unless they are as they were.
+    is_as_it_was = all(getattr(draft, name) == getattr(Draft(), name) for name in FIELDS_OF[kind])
+    return suggestion.setup if is_as_it_was else _setup(draft, kind), suggestion.reason
 
 
-def job_for(draft: Draft, kind: str, because: str | None) -> Job:
-    prepared = wiring.prepare(_request(draft, kind), draft.references)
-    prepared.plan.suggested_because = because
-    return Job(prepared, edit_specialists=draft.edit_specialists)
+def _setup(draft: Draft, kind: str) -> Setup[Any]:
+    return PROTOCOLS[kind].take(**_shared(draft), **{name: _given(draft, name) for name in FIELDS_OF[kind]})
 
 
-def _request(draft: Draft, kind: str) -> Request:
-    shared, options = _shared(draft), filled_lines(draft.options)
-    if kind == "review":
-        return ReviewRequest.build(**shared, options=options, specialists=draft.specialists)
-    if kind == "panel":
-        return PanelRequest.build(**shared, options=options, panelists=draft.panelists, quick=draft.quick)
-    if kind == "answer":
-        return suggest(options, **shared).request
-    return audit_request(
-        read_conversation(draft.conversation) if draft.conversation.strip() else None,
-        **shared,
-        **{name: getattr(draft, name).strip() or None for name in ("draft_from", "route", "shape")},
-        draft=draft.draft if draft.draft.strip() else None,
-        tests=read_tests(draft.tests, "The tests") if draft.tests.strip() else None,
-        constraints=filled_lines(draft.constraints),
-        checks=draft.checks,
-    )
+def _given(draft: Draft, name: str) -> object:
+    typed = getattr(draft, name)
+    if not isinstance(typed, str):
+        return typed
+    return _READERS.get(name, str.strip)(typed) if typed.strip() else None
 
 
 def _shared(draft: Draft) -> dict[str, Any]:
@@ -72,3 +74,12 @@ def _changed_at(path: str) -> int:
 def _read(path: str, changed_at: int) -> Attachment:
     """The plan is made again at every pause in typing."""
     return read_attachment(path)
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "options": filled_lines,
+    "constraints": filled_lines,
+    "draft": str,
+    "conversation": read_conversation,
+    "tests": lambda typed: read_tests(typed, "The tests"),
+}

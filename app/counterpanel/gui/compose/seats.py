@@ -3,16 +3,16 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
+from counterpanel.gui.inventory import Inventory, Snapshot
 from counterpanel.gui.kit.messages import Dialog
 from counterpanel.gui.kit.widgets import STRETCH, button, choice, column, holding, icon_button, label, named, row
-from counterpanel.gui.shelf import Shelf, Stock
 from counterpanel_models.port import MANUAL
 
 _REFERENCE = Qt.ItemDataRole.UserRole
 
 
-def title_of(reference: str, stock: Stock | None) -> str:
-    for entry in stock.entries if stock else []:
+def title_of(reference: str, snapshot: Snapshot | None) -> str:
+    for entry in snapshot.entries if snapshot else []:
         if entry.model.ref == reference:
             return f"{entry.model.name} ({entry.model.family or 'unknown family'})"
     return "You, copying prompts into any chat" if reference == MANUAL else reference
@@ -21,15 +21,15 @@ def title_of(reference: str, stock: Stock | None) -> str:
 class Seats(QWidget):
     changed = Signal()
 
-    def __init__(self, shelf: Shelf, usual: str | None = None, title: str = "Models") -> None:
+    def __init__(self, inventory: Inventory, usual: str | None = None, title: str = "Models") -> None:
         """`usual` describes who sits while none are chosen, if not the most independent set."""
         super().__init__()
         self.references: list[str] = []
-        self._shelf, self._usual = shelf, usual
+        self._inventory, self._usual = inventory, usual
         self.summary, self.change = label(kind="muted"), named(button("Change…", self._ask), "Change the models")
         self.setLayout(row(column(label(title, "strong"), self.summary, gap=2), self.change))
         self.change.setFixedWidth(self.change.sizeHint().width() + 8)
-        shelf.changed.connect(self._describe)
+        inventory.changed.connect(self._describe)
         self._describe()
 
     def set_references(self, references: list[str]) -> None:
@@ -38,15 +38,17 @@ class Seats(QWidget):
         self.changed.emit()
 
     def _sitting(self) -> list[str]:
-        stock = self._shelf.stock
-        return self.references or [model.ref for model in (stock.usual if stock and not self._usual else [])]
+        snapshot = self._inventory.snapshot
+        return self.references or [model.ref for model in (snapshot.usual if snapshot and not self._usual else [])]
 
     def _describe(self) -> None:
-        titles = [title_of(reference, self._shelf.stock) for reference in self._sitting()]
-        self.summary.setText("\n".join(titles) or self._usual or ("None yet" if self._shelf.stock else "Looking…"))
+        titles = [title_of(reference, self._inventory.snapshot) for reference in self._sitting()]
+        self.summary.setText(
+            "\n".join(titles) or self._usual or ("None yet" if self._inventory.snapshot else "Looking…")
+        )
 
     def _ask(self) -> None:
-        dialog = SeatsDialog(self, self._sitting(), self._shelf.stock)
+        dialog = SeatsDialog(self, self._sitting(), self._inventory.snapshot)
         dialog.chosen.connect(self.set_references)
         dialog.open()
 
@@ -54,19 +56,19 @@ class Seats(QWidget):
 class SeatsDialog(Dialog):
     chosen = Signal(list)
 
-    def __init__(self, parent: QWidget, sitting: list[str], stock: Stock | None) -> None:
+    def __init__(self, parent: QWidget, state: list[str], snapshot: Snapshot | None) -> None:
         super().__init__(parent, "Choose the models")
-        self._stock = stock
+        self._snapshot = snapshot
         self.models = named(QListWidget(), "Models")
-        providers = stock.settings.providers if stock else {}
+        providers = snapshot.settings.providers if snapshot else {}
         commands = [name for name, provider in providers.items() if provider.command]
         for reference in [
-            *sitting,
-            *(entry.model.ref for entry in (stock.entries if stock else [])),
+            *state,
+            *(entry.model.ref for entry in (snapshot.entries if snapshot else [])),
             *commands,
             MANUAL,
         ]:
-            self._offer(reference, ticked=reference in sitting)
+            self._offer(reference, ticked=reference in state)
         self.provider = choice("Provider", {name: name for name in providers})
         self.remote_name = named(QLineEdit(placeholderText="The model's name there"), "Model on the provider")
         self.add = button("Add", self._add_remote)
@@ -89,7 +91,7 @@ class SeatsDialog(Dialog):
     def _offer(self, reference: str, *, ticked: bool) -> None:
         item = next((each for each in self._items() if each.data(_REFERENCE) == reference), None)
         if item is None:
-            item = QListWidgetItem(title_of(reference, self._stock), self.models)
+            item = QListWidgetItem(title_of(reference, self._snapshot), self.models)
             item.setData(_REFERENCE, reference)
             item.setSizeHint(QSize(0, 2 * self.fontMetrics().height()))
         item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)

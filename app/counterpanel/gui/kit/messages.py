@@ -1,8 +1,6 @@
 """Telling the user something, and asking them."""
 
-import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -10,21 +8,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QLayout, QMessageBox
 
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, column, icon_button, label, picture, restyle, row
-from counterpanel_engine.wording import printable
-from counterpanel_resources import load
+from counterpanel_engine.text.display import printable
 
 _TINTS = {"info": "accent", "good": "passed", "warning": "held"}
-
-
-@cache
-def _remedies() -> dict[str, str]:
-    return load("window/remedies")
-
-
-def for_the_window(message: str) -> str:
-    for pattern, remedy in _remedies().items():
-        message = re.sub(pattern, remedy, message)
-    return printable(message)
 
 
 class Notice(QFrame):
@@ -42,7 +28,7 @@ class Notice(QFrame):
     def say(self, text: str, kind: str = "good", action: tuple[str, Callable[[], object]] | None = None) -> None:
         restyle(self, "kind", kind)
         theme.show_icon(self._sign, kind, _TINTS[kind])
-        self.words.setText(for_the_window(text))
+        self.words.setText(printable(text))
         self.action.setVisible(bool(action))
         if action:
             self.action.setText(action[0])

@@ -8,7 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from counterpanel_models.errors import CounterpanelError
+from counterpanel.gui.kit.remedies import WORDING
+from counterpanel_models.errors import CounterpanelError, Remedy
 
 _STOP_SECONDS = 10
 
@@ -18,7 +19,7 @@ class Task(QObject):
 
     succeeded = Signal(object)
     failed = Signal(str)
-    _ended = Signal(object, object, str)
+    _ended = Signal(object, object, str, object)
 
     def __init__(
         self,
@@ -31,6 +32,8 @@ class Task(QObject):
             if slot:
                 signal.connect(slot)
         self._current: threading.Thread | None = None
+        self.remedy: Remedy | None = None
+        """For the failure that it last delivered."""
         self._threads: list[threading.Thread] = []
         self._ended.connect(self._deliver)
 
@@ -51,22 +54,22 @@ class Task(QObject):
             thread.join(_STOP_SECONDS)
 
     def _work(self, work: Callable[[], Any]) -> None:
-        value, problem = None, ""
+        value, problem, remedy = None, "", None
         try:
             value = work()
         except CounterpanelError as error:
-            problem = str(error)
+            problem, remedy = error.advice.worded(WORDING), error.advice.remedy
         except Exception as error:
             logging.getLogger(__name__).exception("A task failed")
             problem = f"Something unexpected went wrong ({error!r}). Try again."
         # Its dialog may have been closed meanwhile.
         with suppress(RuntimeError):
-            self._ended.emit(threading.current_thread(), value, problem)
+            self._ended.emit(threading.current_thread(), value, problem, remedy)
 
-    def _deliver(self, thread: threading.Thread, value: object, problem: str) -> None:
+    def _deliver(self, thread: threading.Thread, value: object, problem: str, remedy: Remedy | None) -> None:
         if thread is not self._current:
             return
-        self._current = None
+        self._current, self.remedy = None, remedy
         if problem:
             self.failed.emit(problem)
         else:

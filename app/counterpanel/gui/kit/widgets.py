@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 
 from counterpanel.gui.kit import theme
 from counterpanel_engine.text import one_line
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 GAP, MARGIN = 8, 20
 STRETCH = None

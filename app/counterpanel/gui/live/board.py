@@ -21,11 +21,10 @@ from counterpanel.gui.live.cards import SeatCard
 from counterpanel.gui.live.queue import Job, RunQueue
 from counterpanel.gui.live.rounds import Rounds
 from counterpanel.gui.live.turns import ManualTurn, SpecialistsTurn
-from counterpanel_engine.events import Attempt, Hired, Progress, SeatStarted, SeatWrote
-from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.requests import CompareRequest
-from counterpanel_engine.seating import letter, specialist_label
-from counterpanel_engine.wording import duration
+from counterpanel_engine.protocols.compare.request import CompareRequest
+from counterpanel_engine.rounds.events import Attempt, Hired, Progress, SeatStarted, SeatWrote
+from counterpanel_engine.rounds.seating import Specialist, letter, specialist_label
+from counterpanel_engine.text.display import duration
 
 
 class Board(QWidget):
@@ -58,17 +57,17 @@ class Board(QWidget):
 
     def _reset(self, job: Job) -> None:
         self.cards, self._problems = {}, {}
-        self._families = {model.name: model.family for model in job.prepared.models}
-        self._manual_models = {model.name for model in job.prepared.models if model.is_manual}
+        self._families = {model.name: model.family for model in job.planned.models}
+        self._manual_models = {model.name for model in job.planned.models if model.is_manual}
         self._rounds.clear()
         self._stage.setCurrentWidget(self._rounds)
-        request = job.prepared.request
+        request = job.planned.setup.request
         is_contest = isinstance(request, CompareRequest) and request.mode != "gate"
-        self.contest = Contest(job.prepared, self._rounds) if is_contest else None
-        for planned in [] if is_contest else job.prepared.plan.rounds:
+        self.contest = Contest(job.planned, self._rounds) if is_contest else None
+        for planned in [] if is_contest else job.planned.plan.rounds:
             for seat in planned.seats:
                 self._card(planned.name, seat.label, seat.model)
-        self._title.setText(job.prepared.request.question)
+        self._title.setText(job.planned.setup.request.question)
         self.status.setText("Getting the models ready…")
         self._bar.setValue(0)
         self.cancel.setEnabled(True)
@@ -82,7 +81,7 @@ class Board(QWidget):
             row(
                 8,
                 picture("waiting"),
-                Line(f"Next: {job.prepared.request.question}"),
+                Line(f"Next: {job.planned.setup.request.question}"),
                 icon_button("close", "Remove from the queue", partial(self._runs.withdraw, job)),
             )
             for job in self._runs.waiting

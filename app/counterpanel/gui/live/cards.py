@@ -7,10 +7,10 @@ from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat, QTextCurso
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from counterpanel.gui.kit import theme
-from counterpanel.gui.kit.messages import for_the_window
 from counterpanel.gui.kit.widgets import Line, column, label, picture, reading_box, restyle, row, styled
-from counterpanel_engine.events import Attempt, SeatStarted, SeatWrote
 from counterpanel_engine.reports.readable import readable
+from counterpanel_engine.rounds.events import Attempt, SeatStarted, SeatWrote
+from counterpanel_engine.text.display import printable
 
 _LOWEST = 140
 _HEADING = re.compile(r"(\d+\. )?[^\s:][^:.]{0,110}(:(?= |$)|\?(?= (Yes|No)$))")
@@ -63,7 +63,7 @@ class SeatCard(QFrame):
 
     def end(self, attempt: Attempt, *, goes_on: bool = False) -> None:
         self._written, self._thinking = attempt.reply, False
-        self._problem.setText(for_the_window(f"Not used: {attempt.problem}."))
+        self._problem.setText(printable(f"Not used: {attempt.problem}."))
         self._problem.setVisible(bool(attempt.problem))
         self._set_state("Writing" if goes_on else "Rejected" if attempt.problem else "Done")
 

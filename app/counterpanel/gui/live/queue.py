@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from counterpanel import wiring
 from counterpanel.gui.kit.task import Task
-from counterpanel_engine.events import Progress
-from counterpanel_engine.origins import Origin
-from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.runs import Run
+from counterpanel.service import runs
+from counterpanel_engine.domain.protocol import User
+from counterpanel_engine.domain.run import Run
+from counterpanel_engine.rounds.events import Progress
+from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_models.errors import Cancelled
-from counterpanel_models.remote.manual import Desk
+from counterpanel_models.remote.manual import ManualBackend
 
 _DELIVER_EVERY_MS = 50
 _POLL_SECONDS = 0.1
@@ -22,8 +22,7 @@ _POLL_SECONDS = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    prepared: wiring.Prepared
-    origin: Origin | None = None
+    planned: runs.PlannedRun
     edit_specialists: bool = False
 
 
@@ -42,7 +41,7 @@ class RunQueue(QObject):
         self.current: Job | None = None
         self.waiting: list[Job] = []
         self._running = Task(self, self._end, self._end)
-        self._cancel, self._desk = threading.Event(), Desk()
+        self._cancel, self._manual = threading.Event(), ManualBackend()
         self._announced = False
         self._events: deque[object] = deque()
         self._edited: queue.SimpleQueue[list[Specialist]] = queue.SimpleQueue()
@@ -66,7 +65,7 @@ class RunQueue(QObject):
         self.cancel()
 
     def answer_prompt(self, reply: str) -> None:
-        self._desk.answer(reply)
+        self._manual.answer(reply)
         self._announced = False
 
     def seat_specialists(self, specialists: list[Specialist]) -> None:
@@ -75,7 +74,7 @@ class RunQueue(QObject):
     def _begin_next(self) -> None:
         if self.current is None and self.waiting:
             job = self.current = self.waiting.pop(0)
-            self._cancel, self._desk, self._edited = threading.Event(), Desk(), queue.SimpleQueue()
+            self._cancel, self._manual, self._edited = threading.Event(), ManualBackend(), queue.SimpleQueue()
             self._announced = False
             self._delivery.start()
             self.began.emit(job)
@@ -83,14 +82,9 @@ class RunQueue(QObject):
         self.changed.emit()
 
     def _carry_out(self, job: Job) -> Run:
-        return wiring.carry_out(
-            wiring.fetch_missing(job.prepared, self._on_download),
-            self._events.append,
-            cancel=self._cancel,
-            edit_specialists=self._wait_for_edit if job.edit_specialists else None,
-            origin=job.origin,
-            desk=self._desk,
-        )
+        user = User(self._wait_for_edit if job.edit_specialists else None)
+        controls = runs.Controls(self._events.append, self._on_download, self._cancel, user, self._manual)
+        return runs.start(job.planned, controls)
 
     def _on_download(self, stage: str, done: int, total: int) -> None:
         if self._cancel.is_set():
@@ -108,7 +102,7 @@ class RunQueue(QObject):
 
     def _deliver(self) -> None:
         # Read first, so that the event which names its seat is already in the batch.
-        prompt = self._desk.waiting
+        prompt = self._manual.waiting
         if batch := [self._events.popleft() for _ in range(len(self._events))]:
             self.happened.emit(batch)
         if prompt is not None and not self._announced:

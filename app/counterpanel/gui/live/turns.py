@@ -16,8 +16,8 @@ from counterpanel.gui.kit.widgets import (
     scrolling,
     text_box,
 )
-from counterpanel_engine.protocols.review.result import Specialist
-from counterpanel_engine.wording import printable
+from counterpanel_engine.rounds.seating import Specialist
+from counterpanel_engine.text.display import printable
 
 
 class SpecialistsTurn(QWidget):

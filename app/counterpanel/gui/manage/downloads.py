@@ -2,22 +2,22 @@
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.widgets import STRETCH, Line, button, column, holding, label, progress_bar, row, styled
-from counterpanel.gui.shelf import Shelf
 
 
 class DownloadBar(QWidget):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
         self.notice, self._status, self._bar = Notice(), Line(), progress_bar("Download")
-        self.pause = button("Pause", shelf.pause_download)
+        self.pause = button("Pause", inventory.pause_download)
         self._moving = holding(row(column(self._status, self._bar, gap=6), self.pause, margin=12, gap=14), "card")
         self.pause.setFixedWidth(90)
         self.setLayout(column(self._moving, self.notice))
         self.hide()
-        shelf.download_moved.connect(self._move)
-        shelf.download_ended.connect(self._end)
+        inventory.download_moved.connect(self._move)
+        inventory.download_ended.connect(self._end)
 
     def _move(self, status: str, fraction: float) -> None:
         self._status.setText(status)
@@ -34,27 +34,28 @@ class DownloadBar(QWidget):
 
 
 class KitCard(QFrame):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
-        self._shelf = shelf
+        self._inventory = inventory
         self._machine, self._members = label("Looking at this machine…", "muted"), label()
-        self.get = button("Download", lambda: shelf.download("kit"), "download", "primary")
+        self.get = button("Download", lambda: inventory.download("kit"), "download", "primary")
         self.get.setEnabled(False)
         heading = label("Three models that fit this machine", "heading")
         styled(self, "card").setLayout(column(heading, self._machine, self._members, row(self.get, STRETCH), margin=14))
-        for signal in (shelf.changed, shelf.download_moved):
+        for signal in (inventory.changed, inventory.download_moved):
             signal.connect(self._show)
 
     def _show(self) -> None:
-        if (stock := self._shelf.stock) is None:
+        if (snapshot := self._inventory.snapshot) is None:
             return
         self._machine.setText(
-            f"It has {stock.memory_bytes / 2**30:.0f} GB of memory and {stock.disk_bytes / 1e9:.0f} GB of free disk."
+            f"It has {snapshot.memory_bytes / 2**30:.0f} GB of memory "
+            f"and {snapshot.disk_bytes / 1e9:.0f} GB of free disk."
         )
-        names = ", ".join(model.title for model in stock.kit.models)
+        names = ", ".join(model.title for model in snapshot.kit.models)
         self._members.setText(
             f"{names}. They come from three makers, so they are less likely to make the same mistake."
         )
-        missing = sum(model.gigabytes for model in stock.kit.models if not stock.has(model))
+        missing = sum(model.gigabytes for model in snapshot.kit.models if not snapshot.has(model))
         self.get.setText(f" Download all three ({missing:.1f} GB)" if missing else " All three are here")
-        self.get.setEnabled(bool(missing) and not self._shelf.is_downloading)
+        self.get.setEnabled(bool(missing) and not self._inventory.is_downloading)

@@ -5,19 +5,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QTreeWidgetItem, QWidget
 
-from counterpanel import library
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.widgets import STRETCH, button, column, label, row, table
-from counterpanel.gui.shelf import Shelf
-from counterpanel_engine.wording import counted, printable
-from counterpanel_models import memory
-from counterpanel_models.sizes import gigabytes
+from counterpanel.service import library
+from counterpanel_engine.text.display import counted, printable
+from counterpanel_models.system import memory
+from counterpanel_models.system.memory import gigabytes
 
 
 class HeldModels(QWidget):
-    def __init__(self, shelf: Shelf, notice: messages.Notice) -> None:
+    def __init__(self, inventory: Inventory, notice: messages.Notice) -> None:
         super().__init__()
-        self._shelf, self._notice = shelf, notice
+        self._inventory, self._notice = inventory, notice
         self._entries: list[library.Entry] = []
         self.models = table("Models on this machine", ["Model", "Family", "Size", "Memory", "From"])
         self._empty = label(
@@ -38,14 +38,14 @@ class HeldModels(QWidget):
             )
         )
         self.models.itemSelectionChanged.connect(self._enable)
-        shelf.changed.connect(self._show)
+        inventory.changed.connect(self._show)
 
     def _show(self) -> None:
-        if (stock := self._shelf.stock) is None:
+        if (snapshot := self._inventory.snapshot) is None:
             return
         self.models.clear()
-        self._entries = stock.entries
-        for entry in stock.entries:
+        self._entries = snapshot.entries
+        for entry in snapshot.entries:
             model = entry.model
             needs = f"{'Fits' if entry.fits else 'Too large'}, {gigabytes(memory.needed(model))}"
             cells = [
@@ -58,9 +58,9 @@ class HeldModels(QWidget):
             QTreeWidgetItem(self.models, cells).setIcon(
                 3, theme.icon(*("good", "passed") if entry.fits else ("warning", "held"))
             )
-        self._empty.setVisible(not stock.entries)
-        self._problems.setText(printable("\n".join(stock.problems[:3])))
-        self._problems.setVisible(bool(stock.problems))
+        self._empty.setVisible(not snapshot.entries)
+        self._problems.setText(printable("\n".join(snapshot.problems[:3])))
+        self._problems.setVisible(bool(snapshot.problems))
         self._enable()
 
     def _chosen(self) -> library.Entry | None:
@@ -73,7 +73,7 @@ class HeldModels(QWidget):
             each.setEnabled(self._chosen() is not None)
 
     def _change(self, work: Callable[[], str]) -> None:
-        self._shelf.change(work, lambda told: self._notice.say(str(told)), self._notice.warn)
+        self._inventory.change(work, lambda told: self._notice.say(str(told)), self._notice.warn)
 
     def _add(self, paths: list[str]) -> None:
         if paths:
@@ -94,7 +94,7 @@ class HeldModels(QWidget):
             )
             typed, agreed = QInputDialog.getText(self, "Set family", hint, text=entry.model.family or "")
             if agreed:
-                self._shelf.change(
+                self._inventory.change(
                     partial(library.set_family, entry.model.ref, typed), lambda _: None, self._notice.warn
                 )
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.widgets import (
     MARGIN,
@@ -21,19 +22,18 @@ from counterpanel.gui.kit.widgets import (
 from counterpanel.gui.manage.downloads import DownloadBar, KitCard
 from counterpanel.gui.manage.held import HeldModels
 from counterpanel.gui.manage.providers import ProvidersView
-from counterpanel.gui.shelf import Shelf
-from counterpanel_models import starter
-from counterpanel_models.sizes import gigabytes
+from counterpanel_models.hub import starter
+from counterpanel_models.system.memory import gigabytes
 
 
 class ModelsPage(QWidget):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
-        self.notice, self.downloads, self.tabs = Notice(), DownloadBar(shelf), QTabWidget()
+        self.notice, self.downloads, self.tabs = Notice(), DownloadBar(inventory), QTabWidget()
         self.held, self.catalogue, self.providers = (
-            HeldModels(shelf, self.notice),
-            CatalogueView(shelf),
-            ProvidersView(shelf, self.notice),
+            HeldModels(inventory, self.notice),
+            CatalogueView(inventory),
+            ProvidersView(inventory, self.notice),
         )
         for view, title in (
             (self.held, "On this machine"),
@@ -48,31 +48,31 @@ class ModelsPage(QWidget):
 
 
 class CatalogueView(QWidget):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
-        self._shelf, self._rows, self._busy = shelf, column(gap=6), False
+        self._inventory, self._rows, self._busy = inventory, column(gap=6), False
         self.repository = named(QLineEdit(placeholderText="owner/repository, or a link"), "Hugging Face repository")
         self.file = named(QLineEdit(placeholderText="File (optional)"), "File")
         self.file.setMaximumWidth(170)
         self.get = button("Download", self._get_typed, "download")
         self.repository.returnPressed.connect(self.get.click)
         anywhere = column(label("Any model on Hugging Face", "heading"), row(self.repository, self.file, self.get))
-        page = column(KitCard(shelf), 4, anywhere, 4, label("Recommended", "heading"), self._rows, STRETCH)
+        page = column(KitCard(inventory), 4, anywhere, 4, label("Recommended", "heading"), self._rows, STRETCH)
         page.setContentsMargins(0, 0, 6, 0)
         self.setLayout(column(scrolling(page)))
-        shelf.changed.connect(self._show)
-        shelf.download_moved.connect(self._show_if_newly_busy)
+        inventory.changed.connect(self._show)
+        inventory.download_moved.connect(self._show_if_newly_busy)
 
     def _show_if_newly_busy(self) -> None:
         if not self._busy:
             self._show()
 
     def _show(self) -> None:
-        if (stock := self._shelf.stock) is None:
+        if (snapshot := self._inventory.snapshot) is None:
             return
-        self._busy = self._shelf.is_downloading
+        self._busy = self._inventory.is_downloading
         self.get.setEnabled(not self._busy)
-        has_starter = any(entry.receipt and entry.receipt.repo == starter.REPO for entry in stock.entries)
+        has_starter = any(entry.receipt and entry.receipt.repo == starter.REPO for entry in snapshot.entries)
         rows = [
             self._row(
                 starter.NAME,
@@ -81,11 +81,18 @@ class CatalogueView(QWidget):
                 has_starter,
             )
         ]
-        for model in stock.recommended:
-            fit = "fits this machine" if model.memory <= stock.kit.memory else f"needs a machine with {model.memory} GB"
+        for model in snapshot.recommended:
+            fit = (
+                "fits this machine"
+                if model.memory <= snapshot.kit.memory
+                else f"needs a machine with {model.memory} GB"
+            )
             rows.append(
                 self._row(
-                    model.name, model.title, f"{model.gigabytes} GB · {model.family} family · {fit}", stock.has(model)
+                    model.name,
+                    model.title,
+                    f"{model.gigabytes} GB · {model.family} family · {fit}",
+                    snapshot.has(model),
                 )
             )
         refill(self._rows, rows)
@@ -93,7 +100,7 @@ class CatalogueView(QWidget):
     def _row(self, name: str, title: str, facts: str, is_here: bool) -> QWidget:
         get = button(
             "Downloaded" if is_here else "Download",
-            partial(self._shelf.download, name),
+            partial(self._inventory.download, name),
             "tick" if is_here else "download",
         )
         named(get, f"Download {title}").setEnabled(not (is_here or self._busy))
@@ -103,4 +110,4 @@ class CatalogueView(QWidget):
 
     def _get_typed(self) -> None:
         if name := self.repository.text().strip():
-            self._shelf.download(name, self.file.text().strip() or None)
+            self._inventory.download(name, self.file.text().strip() or None)

@@ -4,22 +4,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTreeWidgetItem, QWidget
 
-from counterpanel import providers
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import STRETCH, button, choice, column, form, label, named, row, table
-from counterpanel.gui.shelf import Shelf
+from counterpanel.service import providers
 from counterpanel_models.remote.provider import TIMEOUT_SECONDS, kinds
 
 _MODELS_NAMED = 6
 
 
 class ProvidersView(QWidget):
-    def __init__(self, shelf: Shelf, notice: messages.Notice) -> None:
+    def __init__(self, inventory: Inventory, notice: messages.Notice) -> None:
         super().__init__()
-        self._shelf, self._notice = shelf, notice
+        self._inventory, self._notice = inventory, notice
         self.providers = table("Providers", ["Name", "Kind", "Address", "Key"])
-        self.add = button("Add a provider…", lambda: ProviderDialog(self, shelf).open(), "new")
+        self.add = button("Add a provider…", lambda: ProviderDialog(self, inventory).open(), "new")
         self.test, self.remove = button("Test", self._test), button("Remove…", self._remove, "delete")
         hint = label(
             "Optional. A provider's models sit beside your own. The plan always shows what would be sent to it.",
@@ -28,11 +28,11 @@ class ProvidersView(QWidget):
         self.setLayout(column(hint, self.providers, row(self.add, STRETCH, self.test, self.remove)))
         self._trying = Task(self, self._show_trial, notice.warn)
         self.providers.itemSelectionChanged.connect(self._enable)
-        shelf.changed.connect(self._show)
+        inventory.changed.connect(self._show)
 
     def _show(self) -> None:
         self.providers.clear()
-        for each in self._shelf.stock.settings.providers.values() if self._shelf.stock else ():
+        for each in self._inventory.snapshot.settings.providers.values() if self._inventory.snapshot else ():
             key = "In the keyring" if each.in_keyring else each.key_env or "None"
             QTreeWidgetItem(self.providers, [each.name, each.traits.title, each.address[:40], key])
         self._enable()
@@ -55,13 +55,13 @@ class ProvidersView(QWidget):
     def _remove(self) -> None:
         name = self._chosen()
         if messages.confirms(self, f"Remove {name}?", "Any key that is kept for it is deleted too.", "Remove"):
-            self._shelf.change(partial(providers.remove, name), lambda _: self._notice.hide(), self._notice.warn)
+            self._inventory.change(partial(providers.remove, name), lambda _: self._notice.hide(), self._notice.warn)
 
 
 class ProviderDialog(messages.Dialog):
-    def __init__(self, parent: QWidget, shelf: Shelf) -> None:
+    def __init__(self, parent: QWidget, inventory: Inventory) -> None:
         super().__init__(parent, "Add a provider")
-        self._shelf, self.notice = shelf, messages.Notice()
+        self._inventory, self.notice = inventory, messages.Notice()
         self.kind = choice("Kind", {name: kind.title for name, kind in kinds().items()})
         self.name, self.url = named(QLineEdit(), "Name"), named(QLineEdit(), "Address")
         self.command = named(QLineEdit(), "Command")
@@ -96,7 +96,7 @@ class ProviderDialog(messages.Dialog):
         given = {name: field.text().strip() or None for name, field in typed.items() if field.isVisibleTo(self)}
         name = self.name.text().strip() or self.name.placeholderText()
         adding = partial(providers.add, name, self.kind.currentData(), timeout=60 * self.minutes.value(), **given)
-        self._shelf.change(adding, self._added, self.notice.warn)
+        self._inventory.change(adding, self._added, self.notice.warn)
 
     def _added(self, _: object) -> None:
         self.accept()

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QDoubleSpinBox, QSpinBox, QWidget
 
-from counterpanel.doctor import Diagnosis, diagnose
 from counterpanel.gui.compose.seats import Seats
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import (
@@ -24,16 +24,16 @@ from counterpanel.gui.kit.widgets import (
     row,
     scrolling,
 )
-from counterpanel.gui.shelf import Shelf
-from counterpanel.settings import Settings
+from counterpanel.service.doctor import Diagnosis, diagnose
+from counterpanel.userdata.settings import Settings
 
 _FIELD_WIDTH = 230
 
 
 class SettingsPage(QWidget):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
-        self._shelf, self._notice = shelf, Notice()
+        self._inventory, self._notice = inventory, Notice()
         self.theme = choice("Appearance", {"system": "As the system", "light": "Light", "dark": "Dark"})
         self.memory = named(QDoubleSpinBox(decimals=1, maximum=4096, suffix=" GB"), "Memory for models")
         self.layers = named(QSpinBox(minimum=-1, maximum=999), "Layers on the GPU")
@@ -54,7 +54,7 @@ class SettingsPage(QWidget):
         copy = button("Copy the command", lambda: QApplication.clipboard().setText(self.command.toPlainText()), "copy")
         self._gpu = card(label("Using a GPU", "heading"), self._advice, self.command, row(copy, STRETCH))
         self._gpu.hide()
-        self.panel = Seats(shelf, usual="The most independent set on this machine", title="Default panel")
+        self.panel = Seats(inventory, usual="The most independent set on this machine", title="Default panel")
         self.panel.changed.connect(self._save_panel)
         choices = card(form([self.theme, self.memory, self.layers, self.offline]), self.panel)
         machine = card(label("This machine", "heading"), self._facts)
@@ -63,15 +63,15 @@ class SettingsPage(QWidget):
         )
         self.setLayout(column(scrolling(page)))
         self._examining = Task(self, self._show_machine, self._notice.warn)
-        shelf.changed.connect(self._show_settings)
+        inventory.changed.connect(self._show_settings)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._examining.start(diagnose)
 
     def _show_settings(self) -> None:
-        if self._shelf.stock:
-            settings = self._shelf.stock.settings
+        if self._inventory.snapshot:
+            settings = self._inventory.snapshot.settings
             with QSignalBlocker(self.memory), QSignalBlocker(self.layers):
                 self.memory.setValue(settings.memory_gb or 0)
                 self.layers.setValue(-1 if settings.gpu_layers is None else settings.gpu_layers)
@@ -91,7 +91,7 @@ class SettingsPage(QWidget):
         self._change(panel=self.panel.references)
 
     def _change(self, **values: object) -> None:
-        self._shelf.change(lambda: Settings.load().changed(**values).save(), lambda _: None, self._notice.warn)
+        self._inventory.change(lambda: Settings.load().changed(**values).save(), lambda _: None, self._notice.warn)
 
     def _show_machine(self, found: Diagnosis) -> None:
         refill(self._facts, [holding(form([named(label(text, "muted"), name) for name, text in found.lines()]))])

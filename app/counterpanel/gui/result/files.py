@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from counterpanel.gui.kit.widgets import choice, column, label, reading_box
-from counterpanel_engine.runs import SeenFile
-from counterpanel_engine.wording import printable
+from counterpanel_engine.domain.run import SeenFile
+from counterpanel_engine.text.display import printable
 
 
 class FilesView(QWidget):

@@ -9,7 +9,6 @@ from typing import cast
 from PySide6.QtCore import QDate, Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QPushButton, QWidget
 
-from counterpanel import outcomes
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import (
     STRETCH,
@@ -24,8 +23,9 @@ from counterpanel.gui.kit.widgets import (
     scrolling,
     text_box,
 )
-from counterpanel_engine.outcomes import ExitCondition, TurnedOut
-from counterpanel_engine.runs import Run
+from counterpanel.service import outcomes
+from counterpanel_engine.domain.outcomes import ExitCondition, TurnedOut
+from counterpanel_engine.domain.run import Run
 
 _ENDINGS: dict[TurnedOut, str] = {"held": "The advice held", "mixed": "Mixed", "did-not-hold": "It did not hold"}
 _USUAL_DAYS = 30

@@ -5,13 +5,13 @@ from datetime import date
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from counterpanel import outcomes
 from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, column, label, table
-from counterpanel_engine.outcomes import FEWEST_FOR_A_RATE, Group
+from counterpanel.service import outcomes
+from counterpanel_engine.domain.outcomes import FEWEST_FOR_A_RATE, Group
 from counterpanel_engine.store.outcomes import Due
-from counterpanel_engine.wording import printable
+from counterpanel_engine.text.display import printable
 
 _RUN_ID = Qt.ItemDataRole.UserRole
 

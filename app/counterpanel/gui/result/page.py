@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from pydantic import TypeAdapter
 from PySide6.QtCore import QProcess, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel, QMenu, QTabWidget, QWidget
 
-from counterpanel import history
 from counterpanel.export import FORMATS, export_run
 from counterpanel.gui.compare.next_step import NextStep
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, Line, button, column, holding, icon_button, row, styled
@@ -24,12 +23,13 @@ from counterpanel.gui.result.follow import FollowView
 from counterpanel.gui.result.repeat import RepeatDialog
 from counterpanel.gui.result.replies import RepliesView
 from counterpanel.gui.result.report import ReportView
-from counterpanel.gui.shelf import Shelf
-from counterpanel_engine.events import Attempt
+from counterpanel.service import history
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.domain.run import Run
+from counterpanel_engine.protocols.registry import run_from
 from counterpanel_engine.reports.blocks import Block, Source
-from counterpanel_engine.reports.documents import run_document
-from counterpanel_engine.runs import Run
-from counterpanel_models import children
+from counterpanel_engine.rounds.events import Attempt
+from counterpanel_models.system import children
 
 _PAGES_OF_SUMMARY = 3
 
@@ -47,10 +47,10 @@ class RunPage(QWidget):
     store_changed = Signal()
     deleted = Signal()
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         super().__init__()
         self.run: Run | None = None
-        self._shelf = shelf
+        self._inventory = inventory
         self._title, self.notice, self.tabs = Line(kind="heading"), messages.Notice(), QTabWidget()
         self.report, self.follow, self.replies, self.files = ReportView(), FollowView(), RepliesView(), FilesView()
         self._tabs = {
@@ -71,9 +71,9 @@ class RunPage(QWidget):
         )
         self._exports = {
             extension: self.formats.addAction(f"{title}…", partial(self.export, extension))
-            for extension, title in FORMATS.items()
+            for extension, title in ((extension, each.title) for extension, each in FORMATS.items())
         }
-        self.next_step = NextStep(shelf)
+        self.next_step = NextStep(inventory)
         self._others.setMenu(self.formats)
         self.delete = icon_button("delete", "Delete this run", self._delete)
         top = row(self._title, self.delete, self.resume, self.again, row(self.export_pdf, self._others, gap=2))
@@ -103,7 +103,7 @@ class RunPage(QWidget):
         if (run := self.run) is None:
             return
         name = " ".join(re.findall(r"\w+", run.question)[:8])[:60] + extension
-        if path := messages.file_to_save(self, name, FORMATS[extension]):
+        if path := messages.file_to_save(self, name, FORMATS[extension].title):
 
             def write() -> str:
                 export_run(run, path, overwrite=True)
@@ -169,7 +169,7 @@ class RunPage(QWidget):
 
     def _repeat(self, *, resuming: bool) -> None:
         if self.run:
-            dialog = RepeatDialog(self, self.run, self._shelf, resuming=resuming)
+            dialog = RepeatDialog(self, self.run, self._inventory, resuming=resuming)
             dialog.plan.start_requested.connect(self.start_requested)
             dialog.open()
 
@@ -203,5 +203,5 @@ def _stored(run_id: str) -> _Opened:
 
 def _sample() -> _Opened:
     recording = json.loads((theme.FOLDER / "sample.json").read_bytes())
-    run: Run = TypeAdapter(Run).validate_python(recording["run"])
+    run = run_from(recording["run"])
     return _Opened(run, [Attempt(**each) for each in recording["attempts"]], _blocks(run), is_sample=True)

@@ -4,22 +4,22 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from counterpanel.gui.compose.files import FileList
 from counterpanel.gui.compose.plan_panel import PlanPanel
-from counterpanel.gui.compose.planning import attachments, filled_lines
+from counterpanel.gui.compose.planning import attachments, filled_lines, terms
 from counterpanel.gui.compose.seats import Seats
+from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Dialog
 from counterpanel.gui.kit.widgets import STRETCH, Piece, column, label, named, row, scrolling, text_box
 from counterpanel.gui.live.queue import Job
-from counterpanel.gui.shelf import Shelf
-from counterpanel.rerun import open_questions, prepare_rerun
-from counterpanel.resume import prepare_resume
-from counterpanel_engine.runs import Run
+from counterpanel.service.rerun import plan_rerun
+from counterpanel.service.resume import plan_resume
+from counterpanel_engine.domain.run import Run
 
 
 class RepeatDialog(Dialog):
-    def __init__(self, parent: QWidget, run: Run, shelf: Shelf, *, resuming: bool) -> None:
+    def __init__(self, parent: QWidget, run: Run, inventory: Inventory, *, resuming: bool) -> None:
         super().__init__(parent, "Resume this run" if resuming else "Run again with what you now know")
         self._run_id, self._resuming = run.id, resuming
-        self.plan, self.seats = PlanPanel(), Seats(shelf, usual="The same as before")
+        self.plan, self.seats = PlanPanel(), Seats(inventory, usual="The same as before")
         self.answers: list[QLineEdit] = []
         pieces = (
             [label("The replies that had arrived are kept, and are not asked for again.", "muted")]
@@ -34,7 +34,7 @@ class RepeatDialog(Dialog):
 
     def _new_material(self, run: Run) -> list[Piece]:
         pieces: list[Piece] = []
-        for question in open_questions(run):
+        for question in run.open_questions:
             self.answers.append(named(QLineEdit(placeholderText="Your answer, if you have one"), question))
             self.answers[-1].textChanged.connect(self._replan)
             pieces.append(column(label(question, "strong"), self.answers[-1], gap=4))
@@ -49,14 +49,12 @@ class RepeatDialog(Dialog):
     def _replan(self) -> None:
         run_id, references = self._run_id, self.seats.references
         if self._resuming:
-            self.plan.plan_with(lambda: Job(*prepare_resume(run_id, references)))
+            self.plan.plan_with(lambda: Job(plan_resume(run_id, terms(references))))
             return
         facts, paths = filled_lines(self.facts.toPlainText()), self.files.paths
         answers = {number: box.text() for number, box in enumerate(self.answers, 1) if box.text().strip()}
         self.plan.plan_with(
             lambda: Job(
-                *prepare_rerun(
-                    run_id, facts=facts, answers=answers, attachments=attachments(paths), references=references
-                )
+                plan_rerun(run_id, terms(references), facts=facts, answers=answers, attachments=attachments(paths))
             )
         )

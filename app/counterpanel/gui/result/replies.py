@@ -6,14 +6,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QWidget
 
 from counterpanel.gui.kit import theme
-from counterpanel.gui.kit.messages import for_the_window
 from counterpanel.gui.kit.widgets import Line, column, label, named, reading_box, row
 from counterpanel.gui.live.cards import Headings
-from counterpanel_engine.events import Attempt
+from counterpanel_engine.documents.sources import reply_of
 from counterpanel_engine.reports.blocks import Source
 from counterpanel_engine.reports.readable import readable
-from counterpanel_engine.reports.sources import reply_of
-from counterpanel_engine.wording import duration, printable
+from counterpanel_engine.rounds.events import Attempt
+from counterpanel_engine.text.display import duration, printable
 
 
 class RepliesView(QWidget):
@@ -53,7 +52,7 @@ class RepliesView(QWidget):
         each = self._attempts[index]
         self.heading.setText(f"{each.seat} · {each.round}")
         size = f" · {each.prompt_tokens:,} tokens read, {each.reply_tokens:,} written" if each.prompt_tokens else ""
-        problem = for_the_window(f"\nNot used: {each.problem}.") if each.problem else ""
+        problem = printable(f"\nNot used: {each.problem}.") if each.problem else ""
         self._facts.setText(printable(f"{each.model} · {duration(each.seconds)}{size}") + problem)
         shown, raw = readable(each.reply), printable(each.reply)
         self.reply.setPlainText(shown)

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from counterpanel.export.typeset import text_document, theme_of
 from counterpanel.gui.kit.task import Task
+from counterpanel_engine.documents.sources import source_of
 from counterpanel_engine.reports.blocks import Block
 from counterpanel_engine.reports.look import Theme
-from counterpanel_engine.reports.sources import source_of
 
 _WIDEST, _EDGE, _BAR = 740, 16, 14
 

@@ -10,7 +10,7 @@ from counterpanel_engine.forms.base import Part
 from counterpanel_engine.forms.composites import Entry, Group, Listing, When
 from counterpanel_engine.forms.contract import Contract, Form, Program, Restatement, Sentence, UpTo, layout
 from counterpanel_engine.forms.leaves import Block, Choice, Line
-from counterpanel_engine.protocols.audit.character import Character
+from counterpanel_engine.protocols.audit.answer_shape import AnswerShape
 from counterpanel_engine.protocols.audit.examples import Examples
 from counterpanel_engine.protocols.audit.result import Standing
 from counterpanel_engine.sandbox.source import Function
@@ -90,22 +90,22 @@ def restating(form: Form[_R], wanted: bool) -> Form[_R]:
     return form if wanted else replace(form, group=form.group.without("restatement"))
 
 
-def solution_form(character: Character, passages: Sequence[str] = ()) -> Form[Worked]:
+def solution_form(answer_shape: AnswerShape, passages: Sequence[str] = ()) -> Form[Worked]:
     """With passages, it quotes those that it uses."""
     group = layout(Worked)
-    if character.yes_or_no:
+    if answer_shape.yes_or_no:
         group = group.having(answer=_YES_OR_NO)
-    elif character.shape not in ("number", "quantity"):
-        # The ghost check would take [1, 2] for a placeholder.
+    elif answer_shape.shape not in ("number", "quantity"):
+        # The check for empty replies would take [1, 2] for a placeholder.
         group = group.having(answer=Line("ANSWER", tokens=40, checked=False))
     if passages:
         group = group.having(quotes=Listing([_quoting(passages)] * 4, least=1))
-    return Form(Worked, group if passages else group.without("quotes"), exact=True, cues=("\nAnswer:", "\n"))
+    return Form(Worked, group if passages else group.without("quotes"), exact=True, stop_hints=("\nAnswer:", "\n"))
 
 
 def code_form(name: str | None) -> Form[Implemented]:
     block = Block("FUNCTION", _PYTHON, "```\n", tokens=300, lead=f"def {name}(" if name else "def")
-    return Form(Implemented, layout(Implemented).having(code=block), exact=True, cues=_CODE_CUES)
+    return Form(Implemented, layout(Implemented).having(code=block), exact=True, stop_hints=_CODE_CUES)
 
 
 def proposal_form() -> Form[Proposed]:
@@ -113,23 +113,23 @@ def proposal_form() -> Form[Proposed]:
 
 
 def program_form() -> Form[Computed]:
-    return Form(Computed, layout(Computed), exact=True, cues=(*_CODE_CUES, "\nprint("))
+    return Form(Computed, layout(Computed), exact=True, stop_hints=(*_CODE_CUES, "\nprint("))
 
 
 def cases_form(function: Function) -> Form[Traced]:
     group = Group((Entry("cases", "Cases", Examples(function)),))
-    return Form(Traced, group, exact=True, cues=("```\n", "\n"))
+    return Form(Traced, group, exact=True, stop_hints=("```\n", "\n"))
 
 
-def search_form(character: Character) -> Form[Searched]:
+def search_form(answer_shape: AnswerShape) -> Form[Searched]:
     approaches = Choice(
         {"words": "described below", "program": "left to a program to find", "nothing": "not to be found"}
     )
     group = layout(Searched).having(approach=approaches, answer=_YES_OR_NO)
-    if character.calculable:
+    if answer_shape.calculable:
         # Given the choice, a small model gives up on what a loop would find.
         group = group.narrowed_to(group.having(approach=approaches.only("program")))
-    return Form(Searched, group, exact=True, cues=(*_CODE_CUES, "inputs = ", ".\n", "\n"))
+    return Form(Searched, group, exact=True, stop_hints=(*_CODE_CUES, "inputs = ", ".\n", "\n"))
 
 
 def modes_form() -> Form[Modes]:

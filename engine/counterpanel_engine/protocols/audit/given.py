@@ -1,11 +1,9 @@
 """Runs code on the user's own tests."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from counterpanel_engine.material.given_tests import GivenTest
+from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.audit.result import Counterexample, GivenTestsRun
-from counterpanel_engine.requests import AuditRequest
 from counterpanel_engine.sandbox.functions import CannotRun, Code
 from counterpanel_engine.sandbox.values import is_as_expected, shown
 
@@ -16,31 +14,13 @@ def written_call(name: str, arguments: Sequence[object]) -> str:
     return f"{name}({', '.join(map(shown, arguments))})"
 
 
-class _Suite:
-    """Equal for the same tests of the same request, which triage, the plan and the run each ask about."""
-
-    def __init__(self, tests: tuple[GivenTest, ...]) -> None:
-        self.tests = tests
-
-    def __hash__(self) -> int:
-        return id(self.tests)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Suite) and other.tests is self.tests
-
-
 def run_given_tests(source: str, request: AuditRequest) -> GivenTestsRun:
-    return _run(source, request.problem, _Suite(request.tests))
-
-
-@lru_cache(maxsize=2)
-def _run(source: str, problem: str, suite: _Suite) -> GivenTestsRun:
-    total = len(suite.tests)
+    total = len(request.tests)
     try:
-        code = Code(source, problem)
+        code = Code(source, request.problem)
     except CannotRun as why:
         return GivenTestsRun(total=total, passed=0, not_run=total, failures=[], unreached_lines=[], obstacle=str(why))
-    calls = code.call_on([test.args for test in suite.tests])
+    calls = code.call_on([test.args for test in request.tests])
     not_run = [call.error for call in calls if call.ending == "not_run"]
     failures = [
         Counterexample(
@@ -49,7 +29,7 @@ def _run(source: str, problem: str, suite: _Suite) -> GivenTestsRun:
             actual=str(call),
             found_by="given test",
         )
-        for test, call in zip(suite.tests, calls, strict=True)
+        for test, call in zip(request.tests, calls, strict=True)
         if call.ending == "crashed" or (call.ending == "returned" and not is_as_expected(call.value, test.expected))
     ]
     return GivenTestsRun(

@@ -1,72 +1,85 @@
-"""Takes an audit down its route. Nobody critiques the draft: the problem is worked again without it."""
+"""The audit loop, as the registry knows it."""
 
-from counterpanel_engine.hearing import Hearing
-from counterpanel_engine.protocols.audit import line
-from counterpanel_engine.protocols.audit.bench import writes_code_first
-from counterpanel_engine.protocols.audit.result import AuditResult
-from counterpanel_engine.protocols.audit.routes import claims, code, design, measure, values
-from counterpanel_engine.protocols.audit.sitting import Findings, NoDraft, Sitting
-from counterpanel_engine.protocols.audit.table import Decision
-from counterpanel_engine.protocols.base import Ending
-from counterpanel_engine.requests import AuditRequest
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
+from counterpanel_engine.material.conversations import Conversation
+from counterpanel_engine.material.tables import Table
+from counterpanel_engine.material.variables import description_of, limits_of, variables_for
+from counterpanel_engine.protocols.audit import roster, steps
+from counterpanel_engine.protocols.audit.drafts import users_draft
+from counterpanel_engine.protocols.audit.report import AuditLayout
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.audit.result import AuditResult, AuditRun
+from counterpanel_engine.protocols.audit.triage import Triage, triage
+from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.rounds.session import Session
+from counterpanel_models.errors import Advice, InputError
+from counterpanel_models.port import Model
 
-def run(request: AuditRequest, hearing: Hearing) -> Ending[AuditResult]:
-    sitting = Sitting(request, hearing)
-    try:
-        findings = _follow_route(sitting)
-    except NoDraft:
-        return Ending(None, sitting.checkers, failure="No model wrote a usable draft.")
-    for warning in line.warnings(sitting, findings):
-        hearing.warn(warning, line.WARNINGS[warning])
-    decision = findings.decision
-    result = AuditResult(
-        answer=decision.answer,
-        reason=decision.reason,
-        route=sitting.triaged.route,
-        route_reason=sitting.triaged.reason,
-        shape=sitting.character.shape,
-        draft=sitting.draft,
-        resolve=findings.resolve,
-        probe=next(iter(findings.probes), None),
-        counterexample=findings.counterexample,
-        restatement=sitting.restatement,
-        added_checks=[probe for probe in findings.probes[1:] if probe],
-        missing_checks=sitting.missing,
-        tests=sitting.tests,
-        measured=findings.measured,
-        provenance=findings.provenance,
-        failure_modes=findings.failure_modes,
-        audit_line=line.audit_line(sitting, findings),
-    )
-    authors = [*filter(None, [sitting.drafter]), *sitting.checkers]
-    failure = None if decision.verdict else decision.reason
-    return Ending(result, authors, decision.verdict, failure, limits=_limits(sitting, findings))
+_TABLE_INSTRUCTION_TOKENS = 40
 
 
-def _follow_route(sitting: Sitting) -> Findings:
-    route, character = sitting.triaged.route, sitting.character
-    if sitting.bench.drafter and writes_code_first(sitting.triaged):
-        code.write_draft(sitting)
-        sitting.drafted()
-    if character.shape == "code" and sitting.draft and (settled := code.settle_by_running(sitting)):
-        return settled
-    if route == "skip":
-        return Findings(Decision("unverified", None, "Nothing was checked. To run it anyway, choose the route full."))
-    if route == "design":
-        return design.list_failure_modes(sitting)
-    if route == "measure":
-        return measure.measure(sitting)
-    if character.shape == "code":
-        return code.trace_edge_inputs(sitting)
-    return values.recompute(sitting) if character.probe == "recompute" else claims.search_for_a_breach(sitting)
+@dataclass(frozen=True)
+class AuditSetup(Setup[AuditRequest]):
+    triaged: Triage
+
+    def rounds(self, models: Sequence[Model]) -> list[Round]:
+        # A program's task describes the tables that it may use.
+        tables = variables_for(self._tables_measured, self.request.problem).values()
+        told = sum(len(description_of(table).encode()) // 2 + _TABLE_INSTRUCTION_TOKENS for table in tables)
+        return [replace(each, reads=each.reads + told) for each in roster.rounds(self.request, self.triaged, models)]
+
+    def run(self, session: Session, user: User) -> Ending[AuditResult]:
+        return steps.run(self.request, self.triaged, session)
+
+    @property
+    def notes(self) -> list[Advice]:
+        limits = limits_of(self._tables_measured, self.request.problem)
+        return [*roster.notes(self.request, self.triaged), *map(Advice, limits)]
+
+    @property
+    def needs_models(self) -> bool:
+        return roster.needs_models(self.request, self.triaged)
+
+    @property
+    def _tables_measured(self) -> list[Table]:
+        files = self.request.attachments if self.triaged.route == "measure" else ()
+        return [table for file in files for table in file.contents.tables]
 
 
-def _limits(sitting: Sitting, findings: Findings) -> str:
-    """Which lines say what this verdict is worth."""
-    route = sitting.triaged.route
-    if route in ("measure", "design", "skip"):
-        return f"audit-{route}"
-    if findings.falsification == "trace":
-        return "audit-code" if findings.probes else "audit-tests"
-    return "audit" if findings.falsification == "recompute" else "audit-claim"
+class AuditProtocol(Protocol[AuditRequest, AuditRun]):
+    stated_as = "verdict"
+
+    def take(
+        self, *, conversation: Conversation | None = None, question: str | None = None, **fields: Any
+    ) -> AuditSetup:
+        """The problem may be spread over a conversation, whose last reply is then the draft."""
+        if conversation is None:
+            return self.prepare(AuditRequest.build(question=question or "", **fields))
+        messages = conversation.user_messages
+        is_new = bool(question) and question not in messages
+        if question and is_new:
+            messages += (question,)
+        fields |= {"question": question or "\n\n".join(messages), "messages": messages}
+        request = AuditRequest.build(**fields)
+        if request.draft is not None or conversation.closing_reply is None or is_new:
+            return self.prepare(request)
+        with_reply = self.prepare(AuditRequest.build(**fields | {"draft": conversation.closing_reply}))
+        try:
+            users_draft(with_reply.request, with_reply.triaged)
+        except InputError:
+            # The assistant's last words were no answer, so a model writes one.
+            return self.prepare(request)
+        return with_reply
+
+    def prepare(self, request: AuditRequest) -> AuditSetup:
+        return AuditSetup(request, triage(request))
+
+    def layout(self, run: AuditRun) -> Layout | None:
+        return AuditLayout(run.result, run.verdict, run.seats) if run.result else None
+
+
+AUDIT = AuditProtocol("Audit", AuditRequest, AuditRun)

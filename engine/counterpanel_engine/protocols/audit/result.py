@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from counterpanel_engine.domain.run import MainPoints, Run
+
 Verdict = Literal["confirmed", "supported", "contested", "revised", "refuted", "uncertain", "unverified"]
 Agreement = Literal["agree", "disagree", "disagree-counterexample", "N/A"]
 ProbeKind = Literal["trace", "property", "recompute", "invariant", "attack"]
@@ -107,3 +109,15 @@ class AuditResult(BaseModel):
     provenance: list[Provenance] = []
     failure_modes: list[FailureMode] = []
     audit_line: str
+
+
+class AuditRun(Run):
+    kind: Literal["audit"] = "audit"
+    result: AuditResult | None = None
+
+    @property
+    def main_points(self) -> MainPoints:
+        if self.result is None:
+            return {}
+        said = {"verdict": self.verdict, "answer": self.result.answer}
+        return {name: [] if line is None else [line] for name, line in said.items()}

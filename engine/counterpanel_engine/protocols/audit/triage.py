@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from counterpanel_engine import cues, text
-from counterpanel_engine.protocols.audit.character import Character, characterise, gives_figures
+from counterpanel_engine import text
+from counterpanel_engine.protocols.audit.answer_shape import AnswerShape, gives_figures, shape_of_answer
 from counterpanel_engine.protocols.audit.given import run_given_tests
-from counterpanel_engine.requests import AuditRequest, Route
+from counterpanel_engine.protocols.audit.request import AuditRequest, Route
+from counterpanel_engine.protocols.audit.result import GivenTestsRun
 from counterpanel_engine.sandbox.source import code_in, defines_a_function, parse
+from counterpanel_engine.text import cues
 
 _FEWEST_TESTS_TO_COVER = 3
 _WORK = {
@@ -23,17 +25,20 @@ _ANSWERS = {"text": "a short text", "code": "code"}
 class Triage:
     route: Route
     reason: str
-    character: Character
+    answer_shape: AnswerShape
     beyond_checking: bool
     """A novel claim or a matter of taste, on which agreement between models shows little."""
+    draft_run: GivenTestsRun | None
+    """The user's own code on their tests."""
 
 
 def triage(request: AuditRequest) -> Triage:
-    character = characterise(request.problem, request.shape or ("code" if _is_about_code(request) else None))
+    answer_shape = shape_of_answer(request.problem, request.shape or ("code" if _is_about_code(request) else None))
     asking = cues.asking_part(request.problem)
-    route, reason = (request.route, "You chose it.") if request.route else _route(request, character, asking)
+    ran = run_given_tests(code_in(request.draft), request) if request.draft and answer_shape.shape == "code" else None
+    route, reason = (request.route, "You chose it.") if request.route else _route(request, answer_shape, asking, ran)
     is_taste = not gives_figures(request.problem) and cues.found("taste", asking)
-    return Triage(route, reason, character, bool(is_taste or cues.found("novel", request.problem)))
+    return Triage(route, reason, answer_shape, bool(is_taste or cues.found("novel", request.problem)), ran)
 
 
 def _is_about_code(request: AuditRequest) -> bool:
@@ -45,24 +50,26 @@ def _is_about_code(request: AuditRequest) -> bool:
     return bool(parse(request.draft)) or not (cues.found("how_many", asking) or cues.found("design", asking))
 
 
-def _route(request: AuditRequest, character: Character, asking: str) -> tuple[Route, str]:
+def _route(
+    request: AuditRequest, answer_shape: AnswerShape, asking: str, ran: GivenTestsRun | None
+) -> tuple[Route, str]:
     if request.tests:
-        return _route_with_tests(request)
-    if character.shape != "code" and (other := _route_without_a_recomputation(request, character, asking)):
+        return _route_with_tests(ran)
+    if answer_shape.shape != "code" and (other := _route_without_a_recomputation(request, answer_shape, asking)):
         return other
-    answer = "yes or no" if character.yes_or_no else _ANSWERS.get(character.shape, f"a {character.shape}")
-    return "full", f"The answer is {answer}, so {_WORK[character.probe]}."
+    answer = "yes or no" if answer_shape.yes_or_no else _ANSWERS.get(answer_shape.shape, f"a {answer_shape.shape}")
+    return "full", f"The answer is {answer}, so {_WORK[answer_shape.probe]}."
 
 
 def _route_without_a_recomputation(
-    request: AuditRequest, character: Character, asking: str
+    request: AuditRequest, answer_shape: AnswerShape, asking: str
 ) -> tuple[Route, str] | None:
     is_open = request.shape is None and not any(cues.found(cue, asking) for cue in ("how_many", "quantity"))
-    if is_open and not character.yes_or_no and (words := cues.found("design", asking)):
+    if is_open and not answer_shape.yes_or_no and (words := cues.found("design", asking)):
         return "design", f"It has no single right answer (“{words}”), so ways to fail are listed blind."
     if request.attachments:
         return "measure", "You attached material, so the answer is computed from it."
-    if request.shape or gives_figures(request.problem) or character.probe != "recompute":
+    if request.shape or gives_figures(request.problem) or answer_shape.probe != "recompute":
         return None
     if words := cues.found("world", asking):
         return "measure", f"It asks for a figure about the world (“{words}”), which only a source can settle."
@@ -74,10 +81,9 @@ def _route_without_a_recomputation(
     return None
 
 
-def _route_with_tests(request: AuditRequest) -> tuple[Route, str]:
-    if request.draft is None:
+def _route_with_tests(ran: GivenTestsRun | None) -> tuple[Route, str]:
+    if ran is None:
         return "partial", "The code is not written yet, so your tests may not cover it."
-    ran = run_given_tests(code_in(request.draft), request)
     if ran.passed < ran.total:
         return "tests", "Running your tests settles it."
     if ran.unreached_lines:

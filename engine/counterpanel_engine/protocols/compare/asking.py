@@ -3,21 +3,22 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from counterpanel_engine import cues, prompts
 from counterpanel_engine.equivalence import Shape, final_value, shape_of
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.forms.leaves import Block
-from counterpanel_engine.hearing import Ask, Outcome
 from counterpanel_engine.material.question_sets import Question
-from counterpanel_engine.protocols.answer import Answered
+from counterpanel_engine.protocols.answer.protocol import Answered
 from counterpanel_engine.protocols.audit import contracts
-from counterpanel_engine.protocols.audit.character import Character, characterise, gives_figures
+from counterpanel_engine.protocols.audit.answer_shape import AnswerShape, gives_figures, shape_of_answer
 from counterpanel_engine.protocols.audit.drafts import NUMERIC
 from counterpanel_engine.protocols.audit.solving import final_of
 from counterpanel_engine.protocols.compare.contestants import no_answer
 from counterpanel_engine.protocols.compare.result import Given
 from counterpanel_engine.protocols.compare.scoring import mark_of
-from counterpanel_engine.seating import Seat
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.seating import Seat
+from counterpanel_engine.rounds.session import Ask, SeatResult
+from counterpanel_engine.text import cues
 
 _FREE_TEXT = Block("ANYTHING", " ", "", tokens=350)
 _TRUTH = {"yes": "true", "no": "false", "true": "true", "false": "false"}
@@ -28,39 +29,39 @@ class Posed:
     """A question with an answer is put as an audit puts it, so that a scorecard says how an audit would go."""
 
     question: Question
-    character: Character
+    answer_shape: AnswerShape
     is_open: bool
 
     @classmethod
     def of(cls, question: Question) -> "Posed":
         if question.answer is not None:
             return cls(question, _character_of(question.answer), is_open=False)
-        character = characterise(question.text, None)
-        if character.shape in NUMERIC and gives_figures(question.text) and cues.found("how_many", question.text):
-            return cls(question, character, is_open=False)
-        return cls(question, Character("text", calculable=character.shape != "text"), is_open=True)
+        answer_shape = shape_of_answer(question.text, None)
+        if answer_shape.shape in NUMERIC and gives_figures(question.text) and cues.found("how_many", question.text):
+            return cls(question, answer_shape, is_open=False)
+        return cls(question, AnswerShape("text", calculable=answer_shape.shape != "text"), is_open=True)
 
     @property
     def shape(self) -> Shape | None:
-        return None if self.character.shape == "text" else self.character.shape
+        return None if self.answer_shape.shape == "text" else self.answer_shape.shape
 
     @property
     def task(self) -> str:
         template = "compare/open" if self.is_open else "compare/question"
-        return prompts.render(template, question=self.question.text, character=self.character)
+        return prompts.render(template, question=self.question.text, answer_shape=self.answer_shape)
 
     @property
     def form(self) -> Form[Any]:
         if self.is_open:
             # Made to end on a line of its own, a small model writes a stray "1" there.
-            return replace(Form.of(Answered, answer=_FREE_TEXT), exact=self.character.calculable, open_ended=True)
-        return contracts.restating(contracts.solution_form(self.character), wanted=False)
+            return replace(Form.of(Answered, answer=_FREE_TEXT), exact=self.answer_shape.calculable, open_ended=True)
+        return contracts.restating(contracts.solution_form(self.answer_shape), wanted=False)
 
     def ask(self, seat: Seat) -> Ask[Any]:
         # No other model may answer for a contestant.
         return Ask(seat, self.task, self.form, self._answer, follow_up=True)
 
-    def given(self, outcome: Outcome[Any], *, whole: bool) -> Given:
+    def given(self, outcome: SeatResult[Any], *, whole: bool) -> Given:
         if (written := outcome.value) is None:
             return no_answer(outcome).model_copy(update={"text": outcome.attempts[-1].reply if whole else ""})
         answer = self._answer(written)
@@ -71,13 +72,13 @@ class Posed:
         return Given(answer=answer, mark=mark, text=written.working if whole and not self.is_open else "")
 
     def _answer(self, written: contracts.Worked | Answered) -> str:
-        return written.answer.strip() if self.is_open else final_of(written.answer, self.character, "the answer")
+        return written.answer.strip() if self.is_open else final_of(written.answer, self.answer_shape, "the answer")
 
 
-def _character_of(expected: str) -> Character:
+def _character_of(expected: str) -> AnswerShape:
     """Only the form of the expected answer reaches a model."""
     if expected.strip(" .").lower() in ("yes", "no"):
-        return Character("text", yes_or_no=True)
+        return AnswerShape("text", yes_or_no=True)
     shape = shape_of(expected)
     is_one_value = final_value(expected) == expected.strip() and shape in NUMERIC
-    return Character(shape if shape and (is_one_value or shape in ("set", "sequence")) else "text")
+    return AnswerShape(shape if shape and (is_one_value or shape in ("set", "sequence")) else "text")

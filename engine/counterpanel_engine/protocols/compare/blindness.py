@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from counterpanel_engine.events import Attempt, Event, Listener, SeatStarted, Warned
 from counterpanel_engine.protocols.compare.contestants import label_of
-from counterpanel_engine.protocols.compare.result import Contestant
-from counterpanel_engine.runs import CompareRun
+from counterpanel_engine.protocols.compare.result import CompareRun, Contestant
+from counterpanel_engine.rounds.events import Attempt, Event, Listener, SeatStarted, Warned
 
 HIDDEN = "a hidden model"
 _NAMING_A_SEATS_MODEL = ("seat-crashed", "backend-notice")

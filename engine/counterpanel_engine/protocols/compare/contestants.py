@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Any
 
-from counterpanel_engine.events import Attempt
-from counterpanel_engine.hearing import Outcome
+from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.protocols.compare.result import Asked, CompareResult, Contestant, Given
 from counterpanel_engine.protocols.compare.scoring import accuracy, counted_for
-from counterpanel_engine.rates import Rate
-from counterpanel_engine.seating import Seat, letter
+from counterpanel_engine.rounds.events import Attempt
+from counterpanel_engine.rounds.seating import Seat, letter
+from counterpanel_engine.rounds.session import SeatResult
 from counterpanel_models.port import Model
 
 MOST_MODELS = 6
@@ -23,7 +23,7 @@ def seats_for(models: Sequence[Model]) -> list[Seat]:
     return [Seat("contestant", label_of(letter(index)), model) for index, model in enumerate(dict.fromkeys(models))]
 
 
-def no_answer(outcome: Outcome[Any]) -> Given:
+def no_answer(outcome: SeatResult[Any]) -> Given:
     is_fault = any(attempt.is_fault for attempt in outcome.attempts)
     return Given(answer=None, mark="fault" if is_fault else "unusable", problem=outcome.attempts[-1].problem)
 

@@ -1,39 +1,102 @@
-"""Sends a comparison to the scorecard or to the trial of the gate."""
+"""A comparison of models, as the registry knows it: one question, a scorecard, or a trial of the gate."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from counterpanel_engine.hearing import Hearing
-from counterpanel_engine.protocols.base import Ending, Round
-from counterpanel_engine.protocols.compare import scorecard, trial
+from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
+from counterpanel_engine.protocols.compare import blindness, scorecard, sets, trial
 from counterpanel_engine.protocols.compare.contestants import MOST_MODELS
 from counterpanel_engine.protocols.compare.recommendation import FEWEST_QUESTIONS
-from counterpanel_engine.protocols.compare.result import CompareResult
-from counterpanel_engine.requests import CompareRequest
-from counterpanel_models.errors import InputError
+from counterpanel_engine.protocols.compare.report.question import QuestionLayout
+from counterpanel_engine.protocols.compare.report.scorecard import ScorecardLayout
+from counterpanel_engine.protocols.compare.report.trial import TrialLayout
+from counterpanel_engine.protocols.compare.request import CompareRequest
+from counterpanel_engine.protocols.compare.result import CompareResult, CompareRun
+from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.rounds.events import Listener
+from counterpanel_engine.rounds.session import Session
+from counterpanel_engine.text.language import language_of
+from counterpanel_models.errors import Advice, InputError, Remedy
 from counterpanel_models.port import Model
 
 
-def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
-    count, fewest = len(set(models)), 2 if request.mode == "question" else 1
-    if not fewest <= count <= MOST_MODELS:
-        raise InputError(
-            f"This comparison takes {fewest} to {MOST_MODELS} different models, not {count}. "
-            + ("Choose fewer." if count > MOST_MODELS else "Choose or download another.")
-        )
-    return (trial.rounds if request.mode == "gate" else scorecard.rounds)(request, models)
+class CompareSetup(Setup[CompareRequest]):
+    measures_models = True
+
+    def rounds(self, models: Sequence[Model]) -> list[Round]:
+        count, fewest = len(set(models)), 2 if self.request.mode == "question" else 1
+        cause = f"This comparison takes {fewest} to {MOST_MODELS} different models, not {count}."
+        if count > MOST_MODELS:
+            raise InputError(f"{cause} Choose fewer.")
+        if count < fewest:
+            raise InputError(cause, Remedy.GET_ANOTHER_MODEL)
+        return (trial.rounds if self._is_trial else scorecard.rounds)(self.request, models)
+
+    def run(self, session: Session, user: User) -> Ending[CompareResult]:
+        return (trial.run if self._is_trial else scorecard.run)(self.request, session)
+
+    @property
+    def opening(self) -> str:
+        # Each case of a trial has a brief of its own.
+        return "" if self._is_trial else self.brief()
+
+    @property
+    def language_asked_in(self) -> str | None:
+        return language_of("\n".join(each.text for each in self.request.questions[:20]) or self.request.question)
+
+    @property
+    def notes(self) -> list[Advice]:
+        request = self.request
+        if request.mode == "question":
+            hidden = "The answers come in a random order, and the names stay hidden until you vote."
+            return [Advice(hidden)] * request.blind
+        told = [*request.remarks, "You can stop at any time, and resume without losing an answer."]
+        marked = sum(each.answer is not None for each in request.questions)
+        if unmarked := len(request.questions) - marked:
+            told.append(f"Questions with no answer are asked but not scored: {unmarked} of {len(request.questions)}.")
+        if request.mode == "scorecard" and 0 < marked < FEWEST_QUESTIONS:
+            told.append(f"With fewer than {FEWEST_QUESTIONS} scored questions, only a large difference will show.")
+        return list(map(Advice, told))
+
+    @property
+    def seats_every_model(self) -> bool:
+        return not self._is_trial
+
+    @property
+    def replaces_seats(self) -> bool:
+        return self._is_trial
+
+    @property
+    def timed_as(self) -> str:
+        return self.request.mode
+
+    def within(self, memory_bytes: int) -> "CompareSetup":
+        return CompareSetup(self.request.model_copy(update={"memory_bytes": memory_bytes}))
+
+    def watched_by(self, listener: Listener) -> Listener:
+        return blindness.masking(listener) if self.request.blind else listener
+
+    @property
+    def _is_trial(self) -> bool:
+        return self.request.mode == "gate"
 
 
-def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
-    return (trial.run if request.mode == "gate" else scorecard.run)(request, hearing)
+class CompareProtocol(Protocol[CompareRequest, CompareRun]):
+    def take(self, *, source: str | None = None, **fields: Any) -> Setup[CompareRequest]:
+        """`source` is a file of questions, or the name of a built-in set."""
+        if (source is None) == (fields.get("question") is None):
+            raise InputError("A comparison takes one question or one set of questions. Give one of the two.")
+        return super().take(**(fields if source is None else fields | sets.fields_from(source)))
+
+    def prepare(self, request: CompareRequest) -> CompareSetup:
+        return CompareSetup(request)
+
+    def layout(self, run: CompareRun) -> Layout | None:
+        if run.result is None:
+            return None
+        if run.result.gate:
+            return TrialLayout(run.result, run.result.gate)
+        return QuestionLayout(run.result) if run.result.mode == "question" else ScorecardLayout(run.result)
 
 
-def notes(request: CompareRequest) -> list[str]:
-    if request.mode == "question":
-        return ["The answers come in a random order, and the names stay hidden until you vote."] * request.blind
-    told = [*request.remarks, "You can stop at any time, and resume without losing an answer."]
-    marked = sum(each.answer is not None for each in request.questions)
-    if unmarked := len(request.questions) - marked:
-        told.append(f"Questions with no answer are asked but not scored: {unmarked} of {len(request.questions)}.")
-    if request.mode == "scorecard" and 0 < marked < FEWEST_QUESTIONS:
-        told.append(f"With fewer than {FEWEST_QUESTIONS} scored questions, only a large difference will show.")
-    return told
+COMPARE = CompareProtocol("Comparison", CompareRequest, CompareRun)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.protocols.compare.result import Asked, Contestant, Recommendation
 from counterpanel_engine.protocols.compare.scoring import accuracy, agree, counted_for
-from counterpanel_engine.rates import Rate
 
 SEATS = 3
 """An audit's drafter, re-solver and prober."""

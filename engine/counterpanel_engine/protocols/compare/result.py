@@ -4,10 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from counterpanel_engine.domain.rates import Rate
+from counterpanel_engine.domain.run import MainPoints, Run
 from counterpanel_engine.equivalence import Shape
+from counterpanel_engine.protocols.compare.request import Mode
 from counterpanel_engine.protocols.review.result import GateRule, Verdict
-from counterpanel_engine.rates import Rate
-from counterpanel_engine.requests import Mode
 
 Mark = Literal["right", "wrong", "unsure", "unusable", "fault", "unmarked"]
 """`unsure` and `unusable` count as not right. A `fault` is the machine's, and is not counted at all."""
@@ -111,3 +112,14 @@ class CompareResult(BaseModel):
 
     def contestant(self, letter: str) -> Contestant:
         return next(each for each in self.models if each.letter == letter)
+
+
+class CompareRun(Run):
+    kind: Literal["compare"] = "compare"
+    result: CompareResult | None = None
+
+    @property
+    def main_points(self) -> MainPoints:
+        if self.result is None or self.result.mode == "question":
+            return {}
+        return {"right answers": [f"{each.model}: {each.correct or 0}" for each in self.result.models]}

@@ -4,18 +4,18 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from counterpanel_engine.hearing import Hearing, Outcome
+from counterpanel_engine.domain.protocol import Ending, Round
 from counterpanel_engine.material.question_sets import Question
-from counterpanel_engine.protocols.base import Ending, Round
 from counterpanel_engine.protocols.compare import contestants
 from counterpanel_engine.protocols.compare.asking import Posed
 from counterpanel_engine.protocols.compare.recommendation import recommend
+from counterpanel_engine.protocols.compare.request import CompareRequest
 from counterpanel_engine.protocols.compare.result import Asked, CompareResult, Given
 from counterpanel_engine.protocols.compare.scoring import pairs_of
-from counterpanel_engine.requests import CompareRequest
-from counterpanel_engine.seating import Seat
-from counterpanel_models import memory
+from counterpanel_engine.rounds.seating import Seat
+from counterpanel_engine.rounds.session import SeatResult, Session
 from counterpanel_models.port import BYTES_A_TOKEN, Model
+from counterpanel_models.system import memory
 
 ANSWERS = "Answers"
 _LOCAL_BATCH = 8 * memory.SEATS_AT_ONCE
@@ -41,15 +41,15 @@ def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
     return [Round(_round_of(s), [s], reads, writes, blind=True, times=len(asked), batched=True) for s in seats]
 
 
-def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
-    models, posed = list(dict.fromkeys(hearing.models)), _posed(request)
+def run(request: CompareRequest, session: Session) -> Ending[CompareResult]:
+    models, posed = list(dict.fromkeys(session.models)), _posed(request)
     if request.blind:
         random.Random(request.deal).shuffle(models)
     seats, is_single = contestants.seats_for(models), request.mode == "question"
     if is_single:
-        outcomes = [[each] for each in hearing.ask_many(ANSWERS, [posed[0].ask(seat) for seat in seats])]
+        outcomes = [[each] for each in session.ask_many(ANSWERS, [posed[0].ask(seat) for seat in seats])]
     else:
-        outcomes = [_examine(hearing, seat, posed) for seat in seats]
+        outcomes = [_examine(session, seat, posed) for seat in seats]
     unreached = Given(answer=None, mark="fault", problem="it was not asked, since the calls before it had failed")
     questions = [
         Asked(
@@ -78,12 +78,12 @@ def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
     return Ending(result, list(filter(None, authors)), failure=failure, limits=f"compare-{request.mode}")
 
 
-def _examine(hearing: Hearing, seat: Seat, posed: Sequence[Posed]) -> list[Outcome[Any]]:
+def _examine(session: Session, seat: Seat, posed: Sequence[Posed]) -> list[SeatResult[Any]]:
     """Stops early at a model that cannot be reached or loaded."""
     size = _LOCAL_BATCH if seat.model.is_local else memory.SEATS_AT_ONCE
-    outcomes: list[Outcome[Any]] = []
+    outcomes: list[SeatResult[Any]] = []
     for start in range(0, len(posed), size):
-        batch = hearing.ask_many(_round_of(seat), [each.ask(seat) for each in posed[start : start + size]])
+        batch = session.ask_many(_round_of(seat), [each.ask(seat) for each in posed[start : start + size]])
         outcomes += batch
         if len(batch) > 1 and all(attempt.is_fault for each in batch for attempt in each.attempts):
             break

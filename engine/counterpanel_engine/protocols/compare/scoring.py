@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
+from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.equivalence import Equivalence, Shape, compare
 from counterpanel_engine.protocols.compare.result import Asked, Contestant, Mark, Pair
-from counterpanel_engine.rates import Rate
 
 _MARKS: dict[Equivalence, Mark] = {
     Equivalence.SAME: "right",

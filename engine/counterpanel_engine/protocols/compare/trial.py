@@ -6,20 +6,20 @@ from functools import partial
 
 from pydantic import Field
 
-from counterpanel_engine import prompts
-from counterpanel_engine.briefs import brief
-from counterpanel_engine.events import Attempt, Event, Hired, Warned
+from counterpanel_engine.domain.protocol import Ending, Round, User
+from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.forms.contract import Contract, Form, Restatement
-from counterpanel_engine.hearing import Ask, Hearing, Outcome
 from counterpanel_engine.material.question_sets import Question
-from counterpanel_engine.protocols.base import Ending, Round
 from counterpanel_engine.protocols.compare import contestants
+from counterpanel_engine.protocols.compare.request import GATE_SPECIALISTS, CompareRequest
 from counterpanel_engine.protocols.compare.result import Asked, CompareResult, GateTrial, Given, Holds, TriedBrief
 from counterpanel_engine.protocols.compare.scoring import pairs_of
-from counterpanel_engine.protocols.review import protocol as review
+from counterpanel_engine.protocols.review.protocol import REVIEW, ReviewSetup
+from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.protocols.review.result import ReviewResult, Verdict
-from counterpanel_engine.rates import Rate
-from counterpanel_engine.requests import GATE_SPECIALISTS, CompareRequest, ReviewRequest
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.events import Attempt, Event, Hired, Warned
+from counterpanel_engine.rounds.session import Ask, SeatResult, Session
 from counterpanel_models.port import BYTES_A_TOKEN, Model
 
 DIRECT, BY_REVIEW = "Asked directly", "review"
@@ -30,9 +30,10 @@ class Direct(Contract):
     verdict: Verdict = Field(title="Verdict (GO if safe to act on, HOLD if something must be settled first)")
 
 
-def _review_of(request: CompareRequest, case: Question) -> ReviewRequest:
+def _review_of(request: CompareRequest, case: Question) -> ReviewSetup:
     size = GATE_SPECIALISTS if request.specialists is None else request.specialists
-    return ReviewRequest.build(question=case.text, options=case.options, specialists=size, language=request.language)
+    asked = ReviewRequest.build(question=case.text, options=case.options, specialists=size, language=request.language)
+    return REVIEW.prepare(asked)
 
 
 def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
@@ -40,22 +41,22 @@ def rounds(request: CompareRequest, models: Sequence[Model]) -> list[Round]:
     direct = Round(DIRECT, contestants.seats_for(models), 0, Form.of(Direct).group.tokens)
     return [
         replace(each, reads=each.reads + len(longest.text.encode()) // BYTES_A_TOKEN, times=len(request.questions))
-        for each in [direct, *review.rounds(_review_of(request, longest), models)]
+        for each in [direct, *_review_of(request, longest).rounds(models)]
     ]
 
 
-def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
-    seats = contestants.seats_for(hearing.models)
+def run(request: CompareRequest, session: Session) -> Ending[CompareResult]:
+    seats = contestants.seats_for(session.models)
     asks = [Ask(seat, prompts.render("compare/direct"), Form.of(Direct), follow_up=True) for seat in seats]
     direct, questions, briefs, authors = [], [], [], list[Model]()
     gaps = 0
     for case in request.questions:
         asked = _review_of(request, case)
-        direct.append(hearing.about(brief(asked, checked=False), hearing.listener).ask_many(DIRECT, asks))
+        direct.append(session.about(asked.brief(wrong_sums=[]), session.listener).ask_many(DIRECT, asks))
         given = [_given(outcome, case) for outcome in direct[-1]]
         questions.append(Asked(question=case.text, expected=case.answer, topic=case.topic, answers=given))
         lost: dict[str, bool] = {}
-        ending = review.run(asked, hearing.about(brief(asked), partial(_hear, hearing, case, lost)))
+        ending = asked.run(session.about(asked.brief(), partial(_hear, session, case, lost)), User())
         # A seat that was lost to a fault would bring a HOLD that says nothing of the brief.
         gaps += any(lost.values())
         briefs.append(_tried(case, None if any(lost.values()) else ending.result))
@@ -74,7 +75,7 @@ def run(request: CompareRequest, hearing: Hearing) -> Ending[CompareResult]:
     return Ending(result, authors, failure=failure, limits="compare-gate")
 
 
-def _hear(trial: Hearing, case: Question, lost: dict[str, bool], event: Event) -> None:
+def _hear(trial: Session, case: Question, lost: dict[str, bool], event: Event) -> None:
     """Notes in `lost` whether each seat has met a fault and not recovered."""
     if isinstance(event, Attempt):
         lost[event.seat] = bool(event.problem) and (event.is_fault or lost.get(event.seat, False))
@@ -84,7 +85,7 @@ def _hear(trial: Hearing, case: Question, lost: dict[str, bool], event: Event) -
         trial.listener(event)
 
 
-def _given(outcome: Outcome[Direct], case: Question) -> Given:
+def _given(outcome: SeatResult[Direct], case: Question) -> Given:
     if (said := outcome.value) is None:
         return contestants.no_answer(outcome)
     return Given(answer=said.verdict, mark="right" if said.verdict == case.answer else "wrong", text=said.reason)

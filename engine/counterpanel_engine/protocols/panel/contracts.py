@@ -20,8 +20,8 @@ from counterpanel_engine.forms.contract import (
     layout,
 )
 from counterpanel_engine.forms.leaves import Choice, Line
-from counterpanel_engine.positions import ANOTHER, Positions
 from counterpanel_engine.protocols.panel.result import Attack, AttackKind, Basis, Stance, Standing
+from counterpanel_engine.rounds.positions import ANOTHER, Positions
 
 NO_ATTACK = "none"
 MOST_ATTACKS = 2

@@ -3,12 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from counterpanel_engine import prompts
-from counterpanel_engine.hearing import Ask, Hearing, Outcome
 from counterpanel_engine.material.sources import Material
-from counterpanel_engine.positions import Positions
 from counterpanel_engine.protocols.panel import contracts
 from counterpanel_engine.protocols.panel.evidence import condition, examine
+from counterpanel_engine.protocols.panel.request import PanelRequest
 from counterpanel_engine.protocols.panel.result import (
     Attack,
     BlindAnswer,
@@ -19,8 +17,10 @@ from counterpanel_engine.protocols.panel.result import (
     Response,
     Rounds,
 )
-from counterpanel_engine.requests import PanelRequest
-from counterpanel_engine.seating import Seat, letter
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.positions import Positions
+from counterpanel_engine.rounds.seating import Seat, letter
+from counterpanel_engine.rounds.session import Ask, SeatResult, Session
 from counterpanel_models.port import Model
 from counterpanel_resources import load
 
@@ -45,8 +45,8 @@ class Panelist:
 
 
 class Debate:
-    def __init__(self, request: PanelRequest, hearing: Hearing) -> None:
-        self._request, self._hearing = request, hearing
+    def __init__(self, request: PanelRequest, session: Session) -> None:
+        self._request, self._hearing = request, session
         self._material = Material(request.question, request.attachments)
         self.positions = Positions(request.options)
         self.panelists: list[Panelist] = []
@@ -158,7 +158,7 @@ class Debate:
                 f"{panelist.seat.label} changed position with no attack behind it, so its blind position is counted.",
             )
 
-    def _ask(self, round_name: str, asks: list[Ask[Any]]) -> list[Outcome[Any]]:
+    def _ask(self, round_name: str, asks: list[Ask[Any]]) -> list[SeatResult[Any]]:
         outcomes = self._hearing.ask_many(round_name, asks)
         self.authors += [outcome.author for outcome in outcomes if outcome.value]
         return outcomes
@@ -180,7 +180,7 @@ class Debate:
         form = contracts.critique_form(claims, question, positions, from_files)
         return Ask(panelist.seat, task, form, own_turn=_own_turn(panelist))
 
-    def _record_critique(self, panelist: Panelist, outcome: Outcome[contracts.CrossCritique]) -> None:
+    def _record_critique(self, panelist: Panelist, outcome: SeatResult[contracts.CrossCritique]) -> None:
         if (written := outcome.value) is None:
             return
         attacks = [

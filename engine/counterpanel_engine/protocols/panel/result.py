@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from counterpanel_engine.positions import Count
+from counterpanel_engine.domain.run import MainPoints, Run
+from counterpanel_engine.rounds.positions import Count, tally_lines
 
 Basis = Literal["fact", "speculation"]
 AttackKind = Literal["wrong_fact", "weak_evidence", "leap", "missing_alternative", "hidden_assumption"]
@@ -137,3 +138,20 @@ class PanelResult(BaseModel):
     final_tally: list[Count] = []
     changes: list[Change] = []
     unanimous: bool = False
+
+
+class PanelRun(Run):
+    kind: Literal["panel"] = "panel"
+    result: PanelResult | None = None
+
+    @property
+    def main_points(self) -> MainPoints:
+        if self.result is None:
+            return {}
+        conclusion = self.result.conclusion
+        return {
+            "conclusion": [conclusion.position] if conclusion else [],
+            "confidence": [f"{conclusion.confidence} of 5"] if conclusion else [],
+            "blind tally": tally_lines(self.result.blind_tally),
+            "final tally": tally_lines(self.result.final_tally),
+        }

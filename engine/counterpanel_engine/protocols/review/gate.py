@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from counterpanel_engine.hearing import RejectedReply
 from counterpanel_engine.protocols.review.result import Gate, GateRule, Judgment, Review, Verdict
-from counterpanel_engine.protocols.review.rotation import FEWEST_TO_CHALLENGE
+from counterpanel_engine.protocols.review.roster import FEWEST_TO_CHALLENGE
+from counterpanel_engine.rounds.session import RejectedReply
 
 
 def distinct_blockers(reviews: Sequence[Review]) -> list[str]:

@@ -4,18 +4,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from counterpanel_engine.domain.run import MainPoints, Run
 from counterpanel_engine.figures.marks import Figure
-from counterpanel_engine.positions import Count
+from counterpanel_engine.rounds.positions import Count, tally_lines
+from counterpanel_engine.rounds.seating import Specialist
 
 Decision = Literal["proceed", "proceed_with_caution", "block"]
 Ruling = Literal["retain", "needs_more_evidence", "overturn"]
 Verdict = Literal["GO", "HOLD"]
 GateRule = Literal["too-few-reports", "too-few-reviews", "report-unread", "judge", "reviewer-signals", "no-judgment"]
-
-
-class Specialist(BaseModel):
-    name: str
-    focus: str
 
 
 class Report(BaseModel):
@@ -119,3 +116,32 @@ class ReviewResult(BaseModel):
     gate: Gate
     blind_tally: list[Count]
     unchallenged: bool
+
+
+class ReviewRun(Run):
+    kind: Literal["review"] = "review"
+    result: ReviewResult | None = None
+
+    @property
+    def main_points(self) -> MainPoints:
+        if self.result is None:
+            return {}
+        judgment = self.result.judgment
+        rulings = judgment.rulings if judgment else []
+        return {
+            "verdict": [self.result.gate.verdict],
+            "recommendation": [judgment.recommendation] if judgment else [],
+            "confidence": [f"{judgment.confidence} of 5"] if judgment else [],
+            "tally": tally_lines(self.result.blind_tally),
+            "rulings": [f"{each.ruling.replace('_', ' ')}: {each.conclusion}" for each in rulings],
+            "blockers": self.result.gate.blockers,
+            "questions": self.open_questions,
+        }
+
+    @property
+    def open_questions(self) -> list[str]:
+        return self.result.judgment.questions if self.result and self.result.judgment else []
+
+    @property
+    def exit_conditions(self) -> list[str]:
+        return [step.exit for step in self.result.judgment.plan] if self.result and self.result.judgment else []

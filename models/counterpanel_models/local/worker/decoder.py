@@ -1,4 +1,7 @@
-"""Decodes the seats of one model together, over one shared prefix."""
+"""Decodes the seats of one model together, over one shared prefix.
+
+Tokens are not drafted from the prompt: on a CPU a pass of two tokens costs nearly two passes of one.
+"""
 
 import time
 from collections import deque
@@ -11,8 +14,8 @@ from counterpanel_models.local.worker.native import Logits, NativeError, NativeM
 from counterpanel_models.local.worker.prefixes import SEAT_SEQUENCES, PrefixCache, Wanted, common_length
 from counterpanel_models.local.worker.usage import Meter
 from counterpanel_models.local.worker.vocabulary import Vocabulary
-from counterpanel_models.memory import BATCH_TOKENS
 from counterpanel_models.port import Call, Emit
+from counterpanel_models.system.memory import BATCH_TOKENS
 
 
 class Writer(Protocol):

@@ -124,7 +124,7 @@ class Generation:
         if self._vocabulary.is_end(token) and self._matcher.is_accepting():
             self._may_end = substituted = True
         elif self._vocabulary.is_end(token):
-            substituted = any(map(self._try_text, self._call.cues))
+            substituted = any(map(self._try_text, self._call.stop_hints))
         else:
             ends_an_item = self._guide and not self._call.open_ended and self._guide.should_end_line(token)
             substituted = bool(ends_an_item and self._try_text("\n"))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from counterpanel_models.local.worker import ggml
-from counterpanel_models.memory import BATCH_TOKENS
+from counterpanel_models.system.memory import BATCH_TOKENS
 
 Logits = NDArray[np.float32]
 State = bytearray

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from counterpanel_models.local.worker.native import Logits, NativeContext, NativeModel, Span, State
-from counterpanel_models.memory import BATCH_TOKENS, CONTEXT_STEP, SEQUENCES
+from counterpanel_models.system.memory import BATCH_TOKENS, CONTEXT_STEP, SEQUENCES
 
 # The run's prefix has a sequence of its own that is only ever copied, so that no model has to cut back to it.
 _RUN, _ROUND = 0, 1

@@ -3,33 +3,33 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from counterpanel_engine import prompts
 from counterpanel_engine.forms.base import Rejected
-from counterpanel_engine.hearing import Ask, Outcome
 from counterpanel_engine.protocols.audit import contracts
-from counterpanel_engine.protocols.audit.character import SEARCHES
+from counterpanel_engine.protocols.audit.answer_shape import SEARCHES
 from counterpanel_engine.protocols.audit.drafts import answer_in
 from counterpanel_engine.protocols.audit.result import Counterexample, Probe
 from counterpanel_engine.protocols.audit.routes.values import solve_blind
-from counterpanel_engine.protocols.audit.sitting import Findings, Sitting
 from counterpanel_engine.protocols.audit.solving import solution
+from counterpanel_engine.protocols.audit.state import AuditState, Findings
 from counterpanel_engine.protocols.audit.table import after_added_checks, agreement, borne_out, decide
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.session import Ask, SeatResult
 from counterpanel_engine.sandbox.functions import CannotRun
 from counterpanel_engine.sandbox.searches import Search, search
 
 
-def search_for_a_breach(sitting: Sitting) -> Findings:
-    character, run = sitting.character, cache(search)
-    probers = sitting.probers_with("search", first=character.probe)
-    usable = partial(_check, sitting, run)
+def search_for_a_breach(state: AuditState) -> Findings:
+    answer_shape, run = state.answer_shape, cache(search)
+    probers = state.probers_with("search", first=answer_shape.probe)
+    usable = partial(_check, state, run)
     asks = [
-        Ask(seat, prompts.render("audit/search", method=how), contracts.search_form(character), usable)
+        Ask(seat, prompts.render("audit/search", method=how), contracts.search_form(answer_shape), usable)
         for seat, _, how in probers
     ]
-    solved, *searched = solve_blind(sitting, asks)
-    draft, resolve = sitting.drafted().answer, solution(solved, character)
+    solved, *searched = solve_blind(state, asks)
+    draft, resolve = state.drafted().answer, solution(solved, answer_shape)
     again = resolve.answer if resolve else None
-    read = [_read(sitting, outcome, method, run) for outcome, (_, method, _) in zip(searched, probers, strict=True)]
+    read = [_read(state, outcome, method, run) for outcome, (_, method, _) in zip(searched, probers, strict=True)]
     first, *added = probes = [probe for probe, _ in read]
     decision = decide(draft, again, first.answer if first else None, "text")
     decision = after_added_checks(decision, [probe for probe in added if probe])
@@ -39,11 +39,11 @@ def search_for_a_breach(sitting: Sitting) -> Findings:
         if probe and breach and probe.agreement == "disagree" and draft in ("yes", "no"):
             probe.agreement, counterexample = "disagree-counterexample", breach
             decision = borne_out(again if again == probe.answer else None)
-    return Findings(decision, character.probe, resolve, agreement(draft, again, "text"), probes, counterexample)
+    return Findings(decision, answer_shape.probe, resolve, agreement(draft, again, "text"), probes, counterexample)
 
 
-def _check(sitting: Sitting, run: Callable[[str], Search], written: contracts.Searched) -> None:
-    if written.approach != "nothing" and answer_in(written.answer, sitting.character) not in ("yes", "no"):
+def _check(state: AuditState, run: Callable[[str], Search], written: contracts.Searched) -> None:
+    if written.approach != "nothing" and answer_in(written.answer, state.answer_shape) not in ("yes", "no"):
         raise Rejected("the answer was not yes or no")
     if written.approach == "program":
         try:
@@ -53,11 +53,11 @@ def _check(sitting: Sitting, run: Callable[[str], Search], written: contracts.Se
 
 
 def _read(
-    sitting: Sitting, outcome: Outcome[contracts.Searched], method: str, run: Callable[[str], Search]
+    state: AuditState, outcome: SeatResult[contracts.Searched], method: str, run: Callable[[str], Search]
 ) -> tuple[Probe | None, Counterexample | None]:
     if (written := outcome.value) is None:
         return None, None
-    kind = method if method in SEARCHES else sitting.character.probe
+    kind = method if method in SEARCHES else state.answer_shape.probe
     objection, output, breach = written.case or None, "", None
     if written.approach == "program":
         ran = run(written.program)
@@ -70,7 +70,7 @@ def _read(
             breach = Counterexample(input=ran.first_failure, expected="True", actual="False", found_by=kind)
         elif ran.failed:
             objection = f"{ran.first_failure} is False, but so is every input tried, so the program may be at fault."
-    answer = (breach or objection) and answer_in(written.answer, sitting.character)
+    answer = (breach or objection) and answer_in(written.answer, state.answer_shape)
     probe = Probe(
         kind=kind,
         method=method,
@@ -78,7 +78,7 @@ def _read(
         program=written.program,
         output=output,
         model=outcome.author.name,
-        agreement=agreement(sitting.drafted().answer, answer, "text"),
+        agreement=agreement(state.drafted().answer, answer, "text"),
         objection=objection,
     )
     return probe, breach

@@ -3,54 +3,54 @@
 from functools import partial
 from typing import Any
 
-from counterpanel_engine import prompts
 from counterpanel_engine.forms.base import Rejected
-from counterpanel_engine.hearing import Ask, Outcome
 from counterpanel_engine.protocols.audit import contracts, tracing
-from counterpanel_engine.protocols.audit.bench import SOLVE, WRITE
 from counterpanel_engine.protocols.audit.given import run_given_tests, written_call
 from counterpanel_engine.protocols.audit.result import Counterexample, Probe, Solution, TracedCase
-from counterpanel_engine.protocols.audit.sitting import Findings, Sitting
+from counterpanel_engine.protocols.audit.roster import SOLVE, WRITE
+from counterpanel_engine.protocols.audit.state import AuditState, Findings
 from counterpanel_engine.protocols.audit.table import NO_USABLE_CHECK, Decision, after_added_checks, borne_out
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.seating import Seat
+from counterpanel_engine.rounds.session import Ask, SeatResult
 from counterpanel_engine.sandbox.functions import CannotRun, Code
 from counterpanel_engine.sandbox.source import Function, code_in
 from counterpanel_engine.sandbox.values import shown
-from counterpanel_engine.seating import Seat
 
 _TESTS_SHOWN, _LONGEST_SHOWN = 3, 200
 
 
-def write_draft(sitting: Sitting) -> None:
-    arity = len(sitting.request.tests[0].args) if sitting.request.tests else None
-    (written,) = sitting.ask_blind(WRITE, [_coder_ask(sitting, sitting.bench.drafter[0], None, arity)])
-    sitting.draft = _solution(written)
+def write_draft(state: AuditState) -> None:
+    arity = len(state.request.tests[0].args) if state.request.tests else None
+    (written,) = state.ask_blind(WRITE, [_coder_ask(state, state.roster.drafter[0], None, arity)])
+    state.draft = _solution(written)
 
 
-def settle_by_running(sitting: Sitting) -> Findings | None:
+def settle_by_running(state: AuditState) -> Findings | None:
     """What needs no model: a failing test, code that cannot be run, and the route `tests`."""
-    source = code_in(sitting.drafted().answer)
-    ran = run_given_tests(source, sitting.request)
-    sitting.tests = ran if ran.total else None
+    source = code_in(state.drafted().answer)
+    ran = state.triaged.draft_run or run_given_tests(source, state.request)
+    state.tests = ran if ran.total else None
     if ran.failures:
         failed = ran.total - ran.passed - ran.not_run
         decision = Decision("refuted", None, f"The draft fails {failed} of your {ran.total} tests.")
         return Findings(decision, "trace", counterexample=ran.failures[0])
-    if ran.obstacle and sitting.triaged.route not in ("design", "skip"):
+    if ran.obstacle and state.triaged.route not in ("design", "skip"):
         return Findings(_cannot_run(ran.obstacle), "trace")
-    if sitting.triaged.route == "tests":
+    if state.triaged.route == "tests":
         return Findings(Decision("confirmed", source, f"The draft passes all {ran.total} of your tests."), "trace")
     return None
 
 
-def trace_edge_inputs(sitting: Sitting) -> Findings:
-    draft = Code(sitting.drafted().answer, sitting.request.problem)
-    probers = sitting.probers_with("trace")
-    solved, *listed = sitting.ask_blind(SOLVE, _blind_asks(sitting, draft.function, probers))
+def trace_edge_inputs(state: AuditState) -> Findings:
+    draft = Code(state.drafted().answer, state.request.problem)
+    probers = state.probers_with("trace")
+    solved, *listed = state.ask_blind(SOLVE, _blind_asks(state, draft.function, probers))
     resolve = _solution(solved)
     again = Code(resolve.answer, f"{draft.function.name}(") if resolve else None
     traces = [tracing.trace(draft, again, outcome.value.cases) if outcome.value else [] for outcome in listed]
     probes = [_probe(*each) for each in zip(listed, [method for _, method, _ in probers], traces, strict=True)]
-    on_tests = run_given_tests(resolve.answer, sitting.request) if resolve and sitting.tests else None
+    on_tests = run_given_tests(resolve.answer, state.request) if resolve and state.tests else None
     by_resolve = tracing.overall([each.by_resolve for each in traces[0]])
     if on_tests and not traces[0]:
         by_resolve = "disagree" if on_tests.failures else "agree" if on_tests.passed else "N/A"
@@ -79,41 +79,41 @@ def trace_edge_inputs(sitting: Sitting) -> Findings:
     return Findings(decision, "trace", resolve, by_resolve, probes)
 
 
-def _blind_asks(sitting: Sitting, function: Function, probers: list[tuple[Seat, str, str]]) -> list[Ask[Any]]:
+def _blind_asks(state: AuditState, function: Function, probers: list[tuple[Seat, str, str]]) -> list[Ask[Any]]:
     """The function's name and arity are all that these take from the draft."""
-    known = (f"{written_call(function.name, test.args)} == {shown(test.expected)}" for test in sitting.request.tests)
+    known = (f"{written_call(function.name, test.args)} == {shown(test.expected)}" for test in state.request.tests)
     examples = [each for each in known if len(each) <= _LONGEST_SHOWN][:_TESTS_SHOWN]
     task = partial(prompts.render, "audit/cases", name=function.name, arity=function.least, examples=examples)
     arity = function.least if function.least == function.most else None
     return [
-        _coder_ask(sitting, sitting.bench.resolver[0], function.name, arity),
+        _coder_ask(state, state.roster.resolver[0], function.name, arity),
         *(Ask(seat, task(method=how), contracts.cases_form(function)) for seat, _, how in probers),
     ]
 
 
-def _coder_ask(sitting: Sitting, seat: Seat, name: str | None, arity: int | None) -> Ask[contracts.Implemented]:
+def _coder_ask(state: AuditState, seat: Seat, name: str | None, arity: int | None) -> Ask[contracts.Implemented]:
     def can_be_called(written: contracts.Implemented) -> None:
         try:
-            function = Code(code_in(written.code), f"{name}(" if name else sitting.request.problem).function
+            function = Code(code_in(written.code), f"{name}(" if name else state.request.problem).function
         except CannotRun as why:
             raise Rejected(f"the code could not be loaded: {str(why)!r}") from None
         if arity is not None and not function.takes(arity):
             raise Rejected(f"the function did not take {arity} arguments")
 
-    form = contracts.restating(contracts.code_form(name), sitting.restates(seat))
+    form = contracts.restating(contracts.code_form(name), state.restates(seat))
     return Ask(
         seat, prompts.render("audit/code", name=name, arity=arity, plainly=seat.role == "resolver"), form, can_be_called
     )
 
 
-def _solution(outcome: Outcome[contracts.Implemented]) -> Solution | None:
+def _solution(outcome: SeatResult[contracts.Implemented]) -> Solution | None:
     if (written := outcome.value) is None:
         return None
     code = code_in(written.code)
     return Solution(answer=code, working=code, model=outcome.author.name)
 
 
-def _probe(outcome: Outcome[contracts.Traced], method: str, traces: list[tracing.Trace]) -> Probe | None:
+def _probe(outcome: SeatResult[contracts.Traced], method: str, traces: list[tracing.Trace]) -> Probe | None:
     if not traces:
         return None
     return Probe(

@@ -2,31 +2,32 @@
 
 from typing import Any
 
-from counterpanel_engine import prompts, text
-from counterpanel_engine.hearing import Ask
+from counterpanel_engine import text
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.audit import contracts
-from counterpanel_engine.protocols.audit.bench import ASSESS, LIST
 from counterpanel_engine.protocols.audit.result import FailureMode, Solution
-from counterpanel_engine.protocols.audit.sitting import Findings, Sitting
+from counterpanel_engine.protocols.audit.roster import ASSESS, LIST
+from counterpanel_engine.protocols.audit.state import AuditState, Findings
 from counterpanel_engine.protocols.audit.table import Decision
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.session import Ask
 from counterpanel_resources import load
 
 
-def list_failure_modes(sitting: Sitting) -> Findings:
-    bench, lenses = sitting.bench, load("probes")["design"]
+def list_failure_modes(state: AuditState) -> Findings:
+    roster, lenses = state.roster, load("probes")["design"]
     asks: list[Ask[Any]] = [
         Ask(seat, prompts.render("audit/proposal"), contracts.restating(contracts.proposal_form(), False))
-        for seat in bench.drafter
+        for seat in roster.drafter
     ]
-    for seat, lens in zip(bench.resolver + bench.probers, lenses.values(), strict=False):
-        form = contracts.restating(contracts.modes_form(), sitting.restates(seat))
+    for seat, lens in zip(roster.resolver + roster.probers, lenses.values(), strict=False):
+        form = contracts.restating(contracts.modes_form(), state.restates(seat))
         asks.append(Ask(seat, prompts.render("audit/modes", lens=lens, count=contracts.MODES_IN_A_LIST), form))
-    outcomes = sitting.ask_blind(LIST, asks)
-    if bench.drafter and (proposed := outcomes.pop(0)).value:
+    outcomes = state.ask_blind(LIST, asks)
+    if roster.drafter and (proposed := outcomes.pop(0)).value:
         written = proposed.value.answer
-        sitting.draft = Solution(answer=written, working=written, model=proposed.author.name)
-    proposal = sitting.drafted().working
+        state.draft = Solution(answer=written, working=written, model=proposed.author.name)
+    proposal = state.drafted().working
     modes = [
         FailureMode(lens=lens, model=outcome.author.name, **mode.model_dump())
         for outcome, lens in zip(outcomes, lenses, strict=False)
@@ -34,17 +35,17 @@ def list_failure_modes(sitting: Sitting) -> Findings:
         for mode in outcome.value.failure_modes
     ]
     if modes:
-        _assess(sitting, proposal, modes)
+        _assess(state, proposal, modes)
     return Findings(Decision("unverified", None, _summary(modes)), failure_modes=modes)
 
 
-def _assess(sitting: Sitting, proposal: str, modes: list[FailureMode]) -> None:
-    hearing, seat = sitting.hearing, sitting.bench.assessor[0]
-    if sitting.drafter:
-        seat = hearing.outsider(seat, [sitting.drafter])
+def _assess(state: AuditState, proposal: str, modes: list[FailureMode]) -> None:
+    session, seat = state.session, state.roster.assessor[0]
+    if state.drafter:
+        seat = session.outsider(seat, [state.drafter])
     task = prompts.render("audit/assess", proposal=proposal, modes=modes)
     form = contracts.assessment_form([mode.name for mode in modes], list(dict.fromkeys(text.sentences(proposal))))
-    if (assessed := hearing.ask(ASSESS, Ask(seat, task, form)).value) is None:
+    if (assessed := session.ask(ASSESS, Ask(seat, task, form)).value) is None:
         return
     words = Material(proposal)
     for mode, held in zip(modes, assessed.assessments, strict=True):

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from counterpanel_engine import prompts, text
+from counterpanel_engine import text
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.material.tables import Table
 from counterpanel_engine.material.variables import description_of, values_for, variables_for
 from counterpanel_engine.protocols.audit import contracts, provenance
-from counterpanel_engine.protocols.audit.bench import has_material
 from counterpanel_engine.protocols.audit.result import Provenance
+from counterpanel_engine.protocols.audit.roster import has_material
 from counterpanel_engine.protocols.audit.routes.values import solve_blind
-from counterpanel_engine.protocols.audit.sitting import Findings, Sitting
 from counterpanel_engine.protocols.audit.solving import Recomputation, solution
+from counterpanel_engine.protocols.audit.state import AuditState, Findings
 from counterpanel_engine.protocols.audit.table import NO_USABLE_CHECK, Decision, after_added_checks, agreement
+from counterpanel_engine.rounds import prompts
 
 _MOST_QUOTABLE = 200
 
@@ -29,19 +30,21 @@ class _Measurement(Recomputation):
         super()._run(written)
 
 
-def measure(sitting: Sitting) -> Findings:
-    request, character = sitting.request, sitting.character
+def measure(state: AuditState) -> Findings:
+    request, answer_shape = state.request, state.answer_shape
     material = Material(request.problem, request.attachments)
     tables = variables_for(material.tables, request.problem)
     told = {name: description_of(table) for name, table in tables.items()}
     programs, asks = [], []
-    for seat, method, instruction in sitting.probers_with("recompute"):
-        programs.append(_Measurement(character, method, {}, attached=tables))
-        task = prompts.render("audit/program", character=character, method=instruction, tables=told, measuring=True)
+    for seat, method, instruction in state.probers_with("recompute"):
+        programs.append(_Measurement(answer_shape, method, {}, attached=tables))
+        task = prompts.render(
+            "audit/program", answer_shape=answer_shape, method=instruction, tables=told, measuring=True
+        )
         asks.append(programs[-1].ask(seat, task))
     offered = material.quotable(request.problem, _MOST_QUOTABLE) or text.sentences(request.problem)
-    read, *computed = solve_blind(sitting, asks, list(dict.fromkeys(offered)) if has_material(request) else ())
-    draft, resolve = sitting.drafted().answer, solution(read, character)
+    read, *computed = solve_blind(state, asks, list(dict.fromkeys(offered)) if has_material(request) else ())
+    draft, resolve = state.drafted().answer, solution(read, answer_shape)
     probes = [program.probe(outcome) for program, outcome in zip(programs, computed, strict=True)]
 
     quotes = {quote: material.find(quote) for quote in (read.value.quotes if read.value else ())}
@@ -55,7 +58,7 @@ def measure(sitting: Sitting) -> Findings:
     read_off = [provenance.of_answer(resolve.answer, quoted, material)] if resolve else []
     misquoted = [Provenance(figure=quote, origin="misquoted") for quote, passage in quotes.items() if not passage]
     for probe, _ in measured:
-        probe.agreement = agreement(draft, probe.answer, character.shape)
+        probe.agreement = agreement(draft, probe.answer, answer_shape.shape)
 
     if measured:
         value, figures = measured[0][0].answer, measured[0][1]
@@ -63,8 +66,8 @@ def measure(sitting: Sitting) -> Findings:
         value, figures = resolve.answer, read_off
     else:
         figures = [*read_off, *(figure for _, some in sources for figure in some), *misquoted]
-        return Findings(_unmeasured(sitting), resolve=resolve, probes=probes, provenance=figures)
-    if agreement(draft, value, character.shape) == "agree":
+        return Findings(_unmeasured(state), resolve=resolve, probes=probes, provenance=figures)
+    if agreement(draft, value, answer_shape.shape) == "agree":
         decision = Decision(
             "supported", draft, f"A model's reading of your material gives {value}, which matches the draft."
         )
@@ -76,16 +79,16 @@ def measure(sitting: Sitting) -> Findings:
         after_added_checks(decision, [probe for probe, _ in measured[1:]]),
         "recompute",
         resolve,
-        agreement(draft, resolve.answer if resolve else None, character.shape),
+        agreement(draft, resolve.answer if resolve else None, answer_shape.shape),
         probes,
         measured=value,
         provenance=figures + misquoted,
     )
 
 
-def _unmeasured(sitting: Sitting) -> Decision:
-    if not has_material(sitting.request):
+def _unmeasured(state: AuditState) -> Decision:
+    if not has_material(state.request):
         return Decision("unverified", None, "There was nothing to measure. Attach a source to have it checked.")
-    if not sitting.checkers:
+    if not state.checkers:
         return Decision(None, None, NO_USABLE_CHECK)
     return Decision("unverified", None, "No value was computed from your material alone.")

@@ -1,0 +1,89 @@
+"""What this machine and this installation can do."""
+
+import platform
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from counterpanel.userdata import home
+from counterpanel.userdata.settings import Settings
+from counterpanel_models.errors import CounterpanelError
+from counterpanel_models.hub.catalogue import fitting_kit
+from counterpanel_models.local import gpu
+from counterpanel_models.local.inquiries import list_devices
+from counterpanel_models.system import children, machine, memory
+from counterpanel_models.system.memory import gigabytes
+
+_NEEDS = {"CUDA": "the CUDA toolkit", "Vulkan": "the Vulkan SDK", "Metal": "Xcode's command line tools"}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    version: str
+    system: str
+    llama_cpp_python: str
+    build: list[str]
+    devices: list[gpu.Device]
+    threads: int
+    memory_total: int
+    memory_for_models: int
+    disk_free: int
+    kit: str
+    store: str
+    models_folder: str
+    gpu_back_end: str
+    gpu_install: str
+    problem: str | None
+
+    def lines(self) -> list[tuple[str, str]]:
+        devices = [
+            (
+                "Device",
+                f"{each.name}: {each.description}" + (f", {gigabytes(each.free_bytes)} free" if each.is_gpu else ""),
+            )
+            for each in self.devices
+        ]
+        return [
+            ("Counterpanel", f"{self.version} on {self.system}"),
+            ("Build", f"llama-cpp-python {self.llama_cpp_python} for {', '.join(self.build)}; {self.threads} threads"),
+            *devices,
+            (
+                "Memory",
+                f"{gigabytes(self.memory_total)}, of which models may use {gigabytes(self.memory_for_models)}",
+            ),
+            ("Disk", f"{gigabytes(self.disk_free)} free"),
+            ("Kit that fits", self.kit),
+            ("Runs", self.store),
+            ("Downloads", self.models_folder),
+        ]
+
+    @property
+    def gpu_advice(self) -> str:
+        if children.IS_BUNDLED:
+            return "This bundle uses a GPU only through the back ends under Build. For another, install from source."
+        return f"To build for a GPU with {self.gpu_back_end}, install {_NEEDS[self.gpu_back_end]} and run:"
+
+
+def diagnose() -> Diagnosis:
+    settings, devices, problem = Settings(), [], None
+    try:
+        devices = list_devices()
+        settings = Settings.load()
+    except CounterpanelError as error:
+        problem = str(error)
+    return Diagnosis(
+        version=version("counterpanel"),
+        system=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
+        llama_cpp_python=version("llama-cpp-python"),
+        build=["CPU", *gpu.built_for()],
+        devices=devices,
+        threads=machine.threads(),
+        memory_total=memory.total(),
+        memory_for_models=settings.memory_budget,
+        disk_free=machine.free_disk(home.models_folder()),
+        kit=fitting_kit(settings.memory_bytes).name,
+        store=str(home.store_path()),
+        models_folder=str(home.models_folder()),
+        gpu_back_end=gpu.likely_back_end(),
+        gpu_install="" if children.IS_BUNDLED else gpu.install_command(gpu.likely_back_end()),
+        problem=problem,
+    )

@@ -1,0 +1,172 @@
+"""Plans a run and starts it. The command line, the window and Python all come through here."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from counterpanel.service.references import default_contestants, is_missing_starter, resolve_models
+from counterpanel.userdata import home, timings
+from counterpanel.userdata.hashes import with_hashes
+from counterpanel.userdata.settings import Settings
+from counterpanel_engine.domain.plan import Plan
+from counterpanel_engine.domain.protocol import Setup, User
+from counterpanel_engine.domain.run import Origin, Resume, Run, RunWarning
+from counterpanel_engine.planning.fitting import fit_attachments
+from counterpanel_engine.planning.planner import make_plan
+from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.registry import PROTOCOLS
+from counterpanel_engine.protocols.suggestion import suggest
+from counterpanel_engine.rounds.events import Event, Listener
+from counterpanel_engine.running import runner
+from counterpanel_engine.store.store import open_store
+from counterpanel_models.errors import InputError, Remedy, Wording
+from counterpanel_models.hub import starter
+from counterpanel_models.hub.download import OnProgress
+from counterpanel_models.local.backend import LocalBackend
+from counterpanel_models.local.inquiries import inspect_model
+from counterpanel_models.port import Inspection, Model
+from counterpanel_models.remote.backend import RemoteBackend
+from counterpanel_models.remote.manual import ManualBackend
+from counterpanel_models.scheduler import Scheduler
+from counterpanel_models.system import memory
+from counterpanel_models.system.memory import gigabytes
+
+ASK = "ask"
+"""In place of a kind, it has one suggested."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a run is to be held, whatever it is about."""
+
+    references: Sequence[str] = ()
+    """The models. Without any, the usual ones sit."""
+    offline: bool = False
+    wording: Wording = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    """Ready for the user's go-ahead. Nothing has been called, fetched or stored."""
+
+    setup: Setup[Any]
+    terms: Terms
+    settings: Settings
+    models: Sequence[Model]
+    plan: Plan
+    origin: Origin | None = None
+
+    def amended(self, **parts: object) -> "PlannedRun":
+        """With other parts in its plan."""
+        return replace(self, plan=self.plan.model_copy(update=parts))
+
+
+@dataclass(frozen=True)
+class Controls:
+    """How a front end follows a run, answers it and stops it."""
+
+    on_event: Listener = lambda _: None
+    """It hears something at least every second."""
+    on_download: OnProgress = lambda *_: None
+    cancel: threading.Event = field(default_factory=threading.Event)
+    user: User = field(default_factory=User)
+    manual: ManualBackend | Callable[[str], str] | None = None
+    """Where a manual seat's prompts wait for another thread, or a function that answers them."""
+
+
+def plan(kind: str, fields: Mapping[str, Any], terms: Terms) -> PlannedRun:
+    if kind != ASK:
+        return plan_for(PROTOCOLS[kind].take(**fields), terms)
+    suggestion = suggest(**fields)
+    return plan_for(suggestion.setup, terms, because=suggestion.reason)
+
+
+def plan_for(setup: Setup[Any], terms: Terms, *, because: str | None = None, refit: bool = True) -> PlannedRun:
+    """Without `refit`, attached files keep the excerpts that they have."""
+    settings = Settings.load()
+    setup = setup.within(settings.memory_budget)
+    if setup.seats_every_model and not terms.references:
+        terms = replace(terms, references=default_contestants(settings))
+    models = resolve_models(terms.references, settings) if setup.needs_models else []
+    if terms.offline or settings.offline:
+        _refuse_the_network(models)
+    inspect = cache(_inspect)
+    setup = fit_attachments(setup, models, inspect) if refit else setup
+    made = make_plan(setup, models, inspect, timings.known(settings), terms.wording)
+    return PlannedRun(setup, terms, settings, models, made).amended(
+        suggested_because=because,
+        notes=[*made.notes, *_costs(made, models, settings)],
+        warnings=[*made.warnings, *_memory_warnings(models, settings)],
+    )
+
+
+def start(planned: PlannedRun, controls: Controls) -> Run:
+    """Blocks until the run has ended and been stored."""
+    if controls.manual is None and any(model.is_manual for model in planned.models):
+        raise InputError("A manual seat needs someone to answer it. Pass a function as `manual`.")
+    planned = _with_its_models(planned, controls.on_download)
+    settings, origin = planned.settings, planned.origin
+    manual, listener = _attended(controls)
+    local = LocalBackend(settings.memory_bytes, settings.gpu_layers, home.store_path().parent)
+    scheduler = Scheduler(local, RemoteBackend(settings.providers, manual), controls.cancel)
+    with open_store(home.store_path()) as store:
+        models = with_hashes(planned.models)
+        run = runner.execute(planned.setup, models, planned.plan, scheduler, store, listener, controls.user, origin)
+        if run.status == "completed" and not isinstance(origin, Resume):
+            timings.learn(settings, planned.plan.work, store.attempts(run.id))
+    return run
+
+
+def _refuse_the_network(models: Sequence[Model]) -> None:
+    if any(map(is_missing_starter, models)):
+        raise InputError("The starter model is not downloaded yet.", Remedy.FETCH_STARTER)
+    if remote := next((model for model in models if not (model.is_local or model.is_manual)), None):
+        raise InputError(f"{remote.name} needs the network, and this run is offline. Use a local model.")
+
+
+def _with_its_models(planned: PlannedRun, on_download: OnProgress) -> PlannedRun:
+    if not any(map(is_missing_starter, planned.models)):
+        return planned
+    starter.pull(home.models_folder(), on_download)
+    again = plan_for(planned.setup, planned.terms, because=planned.plan.suggested_because)
+    return replace(again, origin=planned.origin)
+
+
+def _attended(controls: Controls) -> tuple[ManualBackend | None, Listener]:
+    """A function answers on the run's own thread, where a terminal can be read and Ctrl-C arrives."""
+    if not callable(controls.manual):
+        return controls.manual, controls.on_event
+    manual, reply_to = ManualBackend(), controls.manual
+
+    def listen(event: Event) -> None:
+        controls.on_event(event)
+        if manual.waiting is not None:
+            manual.answer(reply_to(manual.waiting))
+
+    return manual, listen
+
+
+def _costs(made: Plan, models: Sequence[Model], settings: Settings) -> Iterator[str]:
+    local = list(dict.fromkeys(model for model in models if model.is_local))
+    if (resident := memory.resident_count(local, settings.memory_budget)) < len(local):
+        yield f"Memory holds {resident} of the {len(local)} models at a time, so they take turns."
+    manual = {model.name for model in models if model.is_manual}
+    if pasted := sum(each.times for each in made.rounds for seat in each.seats if seat.model in manual):
+        yield f"You will carry {pasted} prompts by hand, each to a new chat. The time shown leaves that out."
+    if any(map(is_missing_starter, models)):
+        yield f"First, {starter.REPO} ({gigabytes(starter.DOWNLOAD_BYTES)}) is fetched from Hugging Face."
+
+
+def _memory_warnings(models: Sequence[Model], settings: Settings) -> Iterator[RunWarning]:
+    budget = settings.memory_budget
+    for model in dict.fromkeys(models):
+        if model.is_local and memory.needed(model) > budget:
+            sizes = f"about {gigabytes(memory.needed(model))}, and models may use {gigabytes(budget)}"
+            text = f"{model.name} needs {sizes}, so it may be very slow. Close other programs, or choose a smaller one."
+            yield RunWarning(code="low-memory", text=text)
+
+
+def _inspect(model: Model, system: str, prompt: str) -> Inspection:
+    return (estimated_inspection if is_missing_starter(model) else inspect_model)(model, system, prompt)

@@ -1,0 +1,1 @@
+"""The user's files, apart from the store."""

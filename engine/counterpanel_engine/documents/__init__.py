@@ -1,0 +1,1 @@
+"""Assembles whole documents from a protocol's own report and the parts that all reports share."""

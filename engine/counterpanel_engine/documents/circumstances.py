@@ -1,0 +1,81 @@
+"""What any run was given and who sat in it: enough to judge it, and to repeat it."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+
+from counterpanel_engine.domain.run import FilledSeat, Run, UsedModel
+from counterpanel_engine.reports.blocks import Block, Blocks, cell, grid, items, section
+from counterpanel_engine.text.display import spaced
+
+_NUMBERED_SEATS = re.compile(r"(Specialist|Reviewer|Panelist) \w(, \1 \w)+")
+_INDEPENDENCE = {
+    "families": "models of different families",
+    "models": "different models, not known to be of different families",
+    "methods": "one model, by different methods",
+    None: "none",
+}
+
+
+def seats_by_model(seats: Sequence[FilledSeat]) -> list[str]:
+    labels: dict[str, dict[str, None]] = {}
+    for seat in seats:
+        labels.setdefault(f"{seat.model} ({seat.family or 'unknown family'})", {})[seat.label] = None
+    return [f"{', '.join(names)} on {model}" for model, names in labels.items()]
+
+
+def _in_brief(line: str) -> str:
+    """Specialist A, Specialist B becomes Specialists A, B."""
+    return _NUMBERED_SEATS.sub(lambda run: f"{run[1]}s {run[0].replace(f'{run[1]} ', '')}", line)
+
+
+def who_sat(run: Run) -> Blocks:
+    if not run.seats:
+        yield Block("note", "No model's reply was used." if run.calls else "No model replied.")
+        return
+    yield Block("note", f"{_INDEPENDENCE[run.independence]}.", "Independence")
+    yield from (Block("note", _in_brief(line)) for line in seats_by_model(run.seats))
+
+
+def supplied(run: Run) -> Blocks:
+    if isinstance(options := run.settings.get("options"), list) and options:
+        yield Block("note", "; ".join(map(str, options)), "Options")
+    if run.attachments:
+        names = (each.name + (" (see its note in the record)" if each.note else "") for each in run.attachments)
+        yield Block("note", "; ".join(names), "Files")
+
+
+def record(run: Run) -> Blocks:
+    files = (Block("item", each.note or "The models got all of its text.", each.name) for each in run.attachments)
+    yield from section("Files", files)
+    yield from section("Models", _models(run.models))
+    yield from section("Settings", _settings(run))
+    yield Block("heading", "This run")
+    yield from items("", seats_by_model(run.seats))
+    yield Block("text", f"{run.id}; {run.cost}; independence {run.independence or 'none'}; seed {run.seed}.", "Run")
+    yield Block("text", run.created_at.replace("T", " ").replace("+00:00", " UTC"), "Started")
+
+
+def _models(models: Sequence[UsedModel]) -> Blocks:
+    rows, listed = [], []
+    for model in models:
+        # The folder would only tell a reader the user's name. A Windows path splits at either slash.
+        origin = PureWindowsPath(model.ref).name if model.ref.lower().endswith(".gguf") else model.ref
+        family = model.family or "unknown family"
+        hashed = [Block("note", model.sha256)] if model.sha256 else []
+        rows.append(([*cell(model.name), Block("note", family)], [*cell(origin), *hashed]))
+        listed += [Block("item", f"{family}; {origin}", model.name), *items("SHA-256", (h.text for h in hashed), 1)]
+    return grid({"Model and family": 1, "Provider, or file and its SHA-256": 2}, rows, listed)
+
+
+def _settings(run: Run) -> Blocks:
+    for name, value in run.settings.items():
+        label = spaced(name).capitalize()
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, bool):
+                yield Block("item", "yes" if each else "no", label)
+            elif isinstance(each, str) and "\n" in each:
+                yield from (Block("item", label), Block("code", each, depth=1))
+            elif each is not None:
+                yield Block("item", each if isinstance(each, str) else json.dumps(each, ensure_ascii=False), label)

@@ -1,0 +1,96 @@
+"""What a user asks for, checked and frozen."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from counterpanel_engine import text
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_models.errors import InputError
+
+_MOST_OPTIONS = 12
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(frozen=True)
+    unlisted: ClassVar[tuple[str, ...]] = ()
+    """Fields that are shown in another place, or never."""
+
+    kind: str
+    question: str
+    attachments: tuple[Attachment, ...] = ()
+    language: str | None = None
+    seed: int = Field(default_factory=lambda: secrets.randbelow(10**6))
+
+    @property
+    def subject(self) -> str:
+        """What the passages of a long file are chosen by."""
+        return self.question
+
+    def listed_settings(self) -> dict[str, Any]:
+        """The fields that a run shows as its settings."""
+        return self.model_dump(mode="json", exclude={"kind", "question", "seed", "attachments", *self.unlisted})
+
+    def fields_for_rerun(self, facts: Sequence[str]) -> dict[str, Any]:
+        return dict(self) | {"question": "\n\n".join([self.question, *facts])}
+
+    @classmethod
+    def build(cls, **fields: Any) -> Self:
+        """Fields that are None take their defaults."""
+        try:
+            return cls(**{key: value for key, value in fields.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"The {first['loc'][0]} cannot be used: {first['msg'].lower()}.") from None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_text(cls, value: object) -> object:
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(each, str) and any(char == "\0" or "\ud800" <= char <= "\udfff" for char in each):
+                raise InputError("The input holds bytes that are not text. Give it as UTF-8.")
+        return value
+
+    @field_validator("question")
+    @classmethod
+    def _says_something(cls, question: str) -> str:
+        if not text.words(question):
+            raise InputError("The question is empty. Write what you want examined.")
+        return question.strip()
+
+    @field_validator("attachments")
+    @classmethod
+    def _can_be_cited(cls, attachments: tuple[Attachment, ...]) -> tuple[Attachment, ...]:
+        attachments = tuple(dict.fromkeys(attachments))
+        if len({each.name for each in attachments}) < len(attachments):
+            raise InputError("Two attached files have the same name, so a report could not cite them. Rename one.")
+        return attachments
+
+    @field_validator("language")
+    @classmethod
+    def _names_a_language(cls, language: str | None) -> str | None:
+        if language and len(language) > 40:
+            raise InputError("The language is too long. Give its name, such as French.")
+        return text.one_line(language or "") or None
+
+
+class RequestWithOptions(Request):
+    options: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        return "\n".join([self.question, *self.options])
+
+    @field_validator("options")
+    @classmethod
+    def _are_a_choice(cls, options: tuple[str, ...]) -> tuple[str, ...]:
+        options = tuple(map(text.one_line, options))
+        if not all(options):
+            raise InputError("An option is empty. Write it out or remove it.")
+        if len(set(map(text.wording, options))) < len(options):
+            raise InputError("Two options are the same. Remove one.")
+        if len(options) == 1 or len(options) > _MOST_OPTIONS:
+            raise InputError(f"A choice needs 2 to {_MOST_OPTIONS} options, not {len(options)}. Or give none.")
+        return options

@@ -1,0 +1,143 @@
+"""A run as it is stored, returned and printed by --json."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from counterpanel_engine.domain.outcomes import Outcome
+from counterpanel_engine.rounds.seating import Independence
+from counterpanel_engine.text.display import counted, duration
+
+MainPoints = dict[str, list[str]]
+"""Lines of text under the name of each point."""
+Status = Literal["running", "completed", "failed", "cancelled", "interrupted"]
+CUT_SHORT = "cut-short"
+"""The warning on a run that reached its end, but lost its last seats to a fault."""
+
+
+class FilledSeat(BaseModel):
+    role: str
+    label: str
+    model: str
+    family: str | None
+
+
+class RunWarning(BaseModel):
+    code: str
+    text: str
+
+
+class UsedModel(BaseModel):
+    name: str
+    family: str | None
+    ref: str
+    """A file's path, or PROVIDER:MODEL."""
+    sha256: str | None = None
+    """Of a local model's file."""
+
+
+class SeenFile(BaseModel):
+    name: str
+    shown: str
+    """The exact text that the models got."""
+    note: str | None = None
+    """What was summarised or left out."""
+
+
+class Difference(BaseModel):
+    what: str
+    before: list[str]
+    """What only the earlier run says."""
+    after: list[str]
+    """What only this run says."""
+
+
+class RerunRecord(BaseModel):
+    of: str
+    """The earlier run's id. That run may since have been deleted."""
+    facts: list[str] = []
+    files: list[str] = []
+    same_models: bool = True
+    same_seed: bool = True
+    changed: list[Difference] = []
+    unchanged: list[str] = []
+    """Both are empty unless both runs have a result."""
+
+
+class Run(BaseModel):
+    """Each protocol adds its `result`."""
+
+    id: str
+    kind: str
+    status: Status
+    verdict: str | None = None
+    independence: Independence | None = None
+    calls: int = 0
+    """Every attempt, the rejected ones too."""
+    seats: list[FilledSeat] = []
+    """Those whose replies were used."""
+    warnings: list[RunWarning] = []
+    question: str
+    seed: int
+    created_at: str
+    seconds: float = 0
+    error: str | None = None
+    limits: list[str] = []
+    models: list[UsedModel] = []
+    attachments: list[SeenFile] = []
+    settings: dict[str, JsonValue] = {}
+    """The request's other fields, such as its options and its number of specialists."""
+    rerun: RerunRecord | None = None
+    outcome: Outcome = Outcome()
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "completed" and self.verdict in (None, "GO", "confirmed", "supported")
+
+    @property
+    def is_resumable(self) -> bool:
+        if self.status == "completed":
+            # What the user recorded is about the result as it stands.
+            return self.outcome.turned_out is None and any(warning.code == CUT_SHORT for warning in self.warnings)
+        return self.status != "running"
+
+    @property
+    def cost(self) -> str:
+        return counted(self.calls, "call") + (f" in {duration(self.seconds)}" if self.seconds else "")
+
+    @property
+    def main_points(self) -> MainPoints:
+        """What a rerun is compared on. Empty without a result."""
+        return {}
+
+    @property
+    def open_questions(self) -> list[str]:
+        """What the user may answer for a rerun."""
+        return []
+
+    @property
+    def exit_conditions(self) -> list[str]:
+        """What the user may tick off afterwards."""
+        return []
+
+
+@dataclass(frozen=True)
+class Resume:
+    """Go on with a stored run, under its own id."""
+
+    run_id: str
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """Start a new run, and compare it with an earlier one."""
+
+    earlier: Run
+    facts: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    """The names of the attachments that were added or replaced."""
+
+
+Origin = Resume | Rerun
+"""Where a run comes from, when it is not a fresh request."""

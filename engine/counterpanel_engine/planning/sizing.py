@@ -1,0 +1,79 @@
+"""How large the prompts of a run are, and whether each fits its model."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from counterpanel_engine.domain.protocol import Round, Setup
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.seating import Seat
+from counterpanel_models.errors import InputError
+from counterpanel_models.local.thinking import THOUGHT_TOKENS
+from counterpanel_models.port import Inspection, Model
+from counterpanel_models.system import machine
+
+Inspect = Callable[[Model, str, str], Inspection]
+
+INSTRUCTION_TOKENS = 250
+_INSPECTIONS_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Need:
+    seat: Seat
+    tokens: int
+
+    @property
+    def excess(self) -> int:
+        return self.tokens - (self.seat.model.context or self.tokens)
+
+
+def estimated_inspection(model: Model, system: str, prompt: str) -> Inspection:
+    """For a model whose vocabulary is not at hand. Many give each digit a token, which tells in a table."""
+    whole = system + prompt
+    digits = sum(map(whole.count, "0123456789"))
+    return Inspection((len(whole.encode()) + 3 * digits) // 4 + 20, has_template=True, thinks=False)
+
+
+def inspections(setup: Setup[Any], models: Sequence[Model], inspect: Inspect) -> dict[Model, Inspection]:
+    system, opening = prompts.render("system"), setup.brief()
+    distinct = list(dict.fromkeys(models))
+    # Each local model's vocabulary is loaded by a process of its own.
+    with ThreadPoolExecutor(min(machine.threads(), _INSPECTIONS_AT_ONCE)) as pool:
+        seen = pool.map(lambda m: (inspect if m.is_local else estimated_inspection)(m, system, opening), distinct)
+        return dict(zip(distinct, seen, strict=True))
+
+
+def reply_tokens(planned: Round, inspection: Inspection) -> int:
+    return planned.writes + THOUGHT_TOKENS * inspection.thinks
+
+
+def needs(rounds: Sequence[Round], seen: dict[Model, Inspection]) -> list[Need]:
+    return [
+        Need(seat, its.prompt_tokens + INSTRUCTION_TOKENS + each.reads + reply_tokens(each, its))
+        for each in rounds
+        for seat in each.seats
+        for its in [seen[seat.model]]
+    ]
+
+
+def check_fit(rounds: Sequence[Round], seen: dict[Model, Inspection], setup: Setup[Any]) -> None:
+    worst = max(needs(rounds, seen), key=lambda need: need.excess)
+    seat, needed, excess = worst.seat, worst.tokens, worst.excess
+    if excess <= 0:
+        return
+    held = seen[seat.model].prompt_tokens
+    remedy = f"use a model that holds {needed:,} tokens"
+    if setup.way_to_shrink and excess < needed - held:
+        remedy = f"{setup.way_to_shrink}, or {remedy}"
+    cause = "This run is too large"
+    if setup.measures_models and not setup.request.attachments:
+        cause, remedy = "A question is too long", f"shorten it, or {remedy}"
+    if excess < held - INSTRUCTION_TOKENS // 2:
+        cause = "The question with its files is too long" if setup.request.attachments else "The question is too long"
+        remedy = f"shorten it by about {-(-100 * excess // held)}%, {remedy if ', or' in remedy else f'or {remedy}'}"
+    raise InputError(
+        f"{cause} for {seat.model.name}: the {seat.label.lower()} needs {needed:,} tokens, {excess:,} more than "
+        f"its context of {seat.model.context:,}. {remedy[0].upper()}{remedy[1:]}."
+    )

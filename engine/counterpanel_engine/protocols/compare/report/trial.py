@@ -1,0 +1,50 @@
+"""How a trial of the gate reads."""
+
+from collections.abc import Iterator
+
+from counterpanel_engine.protocols.compare.report import figures
+from counterpanel_engine.protocols.compare.result import CompareResult, GateTrial
+from counterpanel_engine.protocols.compare.trial import BY_REVIEW
+from counterpanel_engine.reports.blocks import Block, Blocks, items, section
+from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.reports.page_one import Part, part
+
+
+class TrialLayout(Layout):
+    def __init__(self, result: CompareResult, trial: GateTrial) -> None:
+        self._result, self._trial = result, trial
+
+    def rule(self) -> Blocks:
+        flawed, sound = self._trial.holds[0].on_flawed, self._trial.holds[0].on_sound
+        if flawed.low > sound.high:
+            finding = "So it tells them apart."
+        elif (flawed.share or 0) > (sound.share or 0):
+            finding = "The sample is too small to tell that difference from luck."
+        else:
+            finding = "So with these models it does not tell them apart."
+        held = f"{flawed.count} of {flawed.total} flawed briefs and {sound.count} of {sound.total} sound ones"
+        yield Block("text", f"The gate held {held}. {finding}")
+
+    def summary(self) -> Iterator[Part]:
+        rates, sound = [], []
+        for each in self._trial.holds:
+            who = "The review" if each.by == BY_REVIEW else f"{each.by} asked directly"
+            sound.append(f"{who}, sound briefs")
+            rates += [(f"{who}, flawed briefs", each.on_flawed), (sound[-1], each.on_sound)]
+        yield part(section("How often the verdict was HOLD", figures.rate_chart(rates, muted=sound)), 6)
+        yield part(section("The models asked directly", figures.measurements(self._result)), 4)
+
+    def seats(self) -> Blocks:
+        return iter(())
+
+    def record(self) -> Blocks:
+        for tried, asked in zip(self._trial.briefs, self._result.questions, strict=True):
+            yield Block("heading", f"{tried.name}: {tried.flaw or 'sound'}")
+            yield Block("text", tried.brief)
+            verdict = f"{tried.verdict} (rule: {tried.rule})" if tried.verdict else "no verdict, since it failed"
+            yield Block("item", f"{verdict}. {tried.recommendation or ''}".strip(), "The review")
+            yield from items("Blocker", tried.blockers, 1)
+            yield from items("To settle first", tried.questions, 1)
+            for model, given in zip(self._result.models, asked.answers, strict=True):
+                said = f"{given.answer}. {given.text}" if given.answer else "no usable reply."
+                yield Block("item", said, f"{model.letter} asked directly")

@@ -1,0 +1,228 @@
+"""How a panel reads."""
+
+from collections.abc import Iterator
+
+from counterpanel_engine.protocols.panel.debate import BLIND, CRITIQUE, FINAL, JOINED
+from counterpanel_engine.protocols.panel.result import Attack, BlindAnswer, Conclusion, Condition, PanelResult
+from counterpanel_engine.reports.blocks import (
+    Block,
+    Blocks,
+    Source,
+    cell,
+    columns,
+    drawn,
+    items,
+    said_by,
+    section,
+    tally_line,
+)
+from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.reports.page_one import Part, part
+from counterpanel_engine.reports.pictures import Move, Moves
+from counterpanel_engine.rounds.seating import panelist_label
+from counterpanel_engine.text.display import spaced
+
+_FACILITATOR = Source("Facilitator")
+_CHANGES = {
+    "grounded": "on an attack",
+    "withdrawn": "then went back when questioned",
+    "sycophancy": "with no grounds: sycophancy, so the blind position counts",
+}
+_DISCOUNTED = {
+    "withdrawn": ("went back", "withdrawn when asked"),
+    "sycophancy": ("counted here", "moved with no grounds"),
+}
+
+
+class PanelLayout(Layout):
+    def __init__(self, result: PanelResult, *, quick: bool) -> None:
+        self._result = result
+        self._critique_round, self._final_round = (JOINED, JOINED) if quick else (CRITIQUE, FINAL)
+
+    def rule(self) -> Blocks:
+        result = self._result
+        if not (conclusion := result.conclusion):
+            if result.final_tally:
+                yield Block("text", "The facilitator gave no usable conclusion, so there is only code's tally.")
+        elif conclusion.facilitators_own:
+            yield Block("text", "The conclusion is the facilitator's own view; no panelist holds it.")
+        else:
+            share = f"{len(conclusion.held_by)} of {len(result.rounds.blind)} panelists"
+            holders = f"{share} ({', '.join(conclusion.held_by)})"
+            yield Block("text", f"By code's tally of the final positions, the conclusion is held by {holders}.")
+
+    def summary(self) -> Iterator[Part]:
+        result = self._result
+        if conclusion := result.conclusion:
+            label = f"Conclusion (confidence {conclusion.confidence} of 5)"
+            stated = [Block("lead", conclusion.position, label), Block("text", conclusion.reasoning, "Why")]
+            yield part(said_by(_FACILITATOR, stated), 2, least=160, digest=True)
+        if result.rounds.blind:
+            yield part(section("Positions", [drawn(self._positions(), picture=self._moves())]), digest=True)
+        if conclusion:
+            yield part(self._survivors(conclusion), digest=True)
+            yield part(section("Live disagreements", said_by(_FACILITATOR, self._open_issues())), 1.2, digest=True)
+            reversals = items("Would reverse it", conclusion.would_reverse)
+            yield part(section("Find out first", said_by(_FACILITATOR, reversals)), 1.2, digest=True)
+
+    def seats(self) -> Blocks:
+        if methods := "; ".join(f"{each.panelist}, {each.method}" for each in self._result.rounds.blind):
+            yield Block("note", methods, "Methods")
+
+    def record(self) -> Blocks:
+        result = self._result
+        yield from section("Positions", self._positions())
+        yield from section("Agreements", self._agreements())
+        yield from section("Live disagreements", said_by(_FACILITATOR, self._disagreements()))
+        if result.conclusion:
+            yield from section("Conclusion", self._conclusion(result.conclusion))
+        answers = (said_by(_panelist(each.panelist, BLIND), _blind(each)) for each in result.rounds.blind)
+        yield from section("Blind answers", (block for answer in answers for block in answer))
+        yield from section("Cross-critique", self._critiques())
+        yield from section("Final positions", self._final())
+
+    def _moves(self) -> Moves:
+        result = self._result
+        places: dict[str, int] = {}
+        for position in [each.position for each in result.rounds.blind] + [each.after for each in result.changes]:
+            places.setdefault(position, len(places))
+        changes = {change.panelist: change for change in result.changes}
+        restated = {final.panelist for final in result.rounds.final}
+
+        def move(answer: BlindAnswer) -> Move:
+            letter, blind = answer.panelist, places[answer.position]
+            if (change := changes.get(letter)) is None:
+                note = "held" if letter in restated else "gave no final reply"
+                return Move(letter, blind, blind if result.final_tally else None, note)
+            if change.status == "grounded":
+                return Move(letter, blind, places[change.after], "moved on an attack")
+            note, why = _DISCOUNTED[change.status]
+            return Move(letter, blind, blind, note, places[change.after], why)
+
+        return Moves(tuple(places), tuple(map(move, result.rounds.blind)))
+
+    def _positions(self) -> Blocks:
+        result = self._result
+        if result.blind_tally:
+            yield Block("text", tally_line(result.blind_tally), "Blind")
+        if result.final_tally:
+            yield Block("text", tally_line(result.final_tally), "Final, unanimous" if result.unanimous else "Final")
+            if not result.changes:
+                yield Block("text", "Nobody changed position.")
+        for change in result.changes:
+            moved = f"{change.panelist} moved from “{change.before}” to “{change.after}”, {_CHANGES[change.status]}."
+            yield Block("item", moved, source=_panelist(change.panelist, self._final_round))
+            if change.grounds:
+                attackers = (
+                    each.panelist
+                    for each in result.rounds.critiques
+                    for attack in each.attacks
+                    if attack.argument == change.grounds
+                )
+                source = next((_panelist(letter, self._critique_round) for letter in attackers), None)
+                yield Block("item", change.grounds, "Grounds", 1, source)
+
+    def _survivors(self, conclusion: Conclusion) -> Blocks:
+        def claims(standing: str) -> dict[str, str]:
+            attacks = (each.attack for each in conclusion.critiques if each.standing == standing)
+            return {attack.quote: ", ".join(attack.targets) for attack in attacks}
+
+        fallen = claims("accepted")
+        survived = [
+            *items("Agreed", (each.point for each in self._result.agreements)),
+            *items(
+                "Attack rejected",
+                (f"“{quote}” ({by})" for quote, by in claims("rejected").items() if quote not in fallen),
+            ),
+        ]
+        fell = list(items("Attack accepted", (f"“{quote}” ({by})" for quote, by in fallen.items())))
+        return columns(
+            section("What survived", [*said_by(_FACILITATOR, survived)] or cell("No point was agreed or defended.")),
+            section("What fell", [*said_by(_FACILITATOR, fell)] or cell("No attack was accepted.")),
+        )
+
+    def _open_issues(self) -> Blocks:
+        return (block for block in self._disagreements() if block.label != "Sides")
+
+    def _agreements(self) -> Blocks:
+        for each in self._result.agreements:
+            yield Block("item", each.point, source=_FACILITATOR)
+            yield Block("item", each.best_argument, "Best argument", 1, _FACILITATOR)
+        if self._result.agreements:
+            yield Block("text", self._result.agreements[0].worth, "Worth")
+
+    def _disagreements(self) -> Blocks:
+        for each in self._result.disagreements:
+            yield Block("item", each.issue)
+            yield Block("item", each.sides, "Sides", depth=1)
+            label = "Ruling" if each.resolved else "Unresolved; to settle it"
+            yield Block("item", each.ruling or each.would_settle or "", label, depth=1)
+
+    def _conclusion(self, conclusion: Conclusion) -> Blocks:
+        yield Block("text", conclusion.position, "Position", source=_FACILITATOR)
+        yield Block("text", conclusion.reasoning, "Why", source=_FACILITATOR)
+        yield from said_by(_FACILITATOR, items("Would reverse it", conclusion.would_reverse))
+        yield from said_by(_FACILITATOR, items("Minority view", filter(None, [conclusion.minority_view])))
+        for each in conclusion.critiques:
+            attacker = _panelist(each.attack.by, self._critique_round)
+            yield Block("item", each.attack.argument, f"Attack by {each.attack.by}, {each.standing}", source=attacker)
+            yield Block("item", each.reason, "Why", 1, _FACILITATOR)
+        yield Block("text", ", ".join(conclusion.models), "Models that ran")
+
+    def _critiques(self) -> Blocks:
+        for critique in self._result.rounds.critiques:
+            written = [
+                Block("subheading", f"Panelist {critique.panelist} ({critique.model})"),
+                *(block for attack in critique.attacks for block in _attack(attack)),
+                *items("Agrees", critique.agreements),
+            ]
+            yield from said_by(_panelist(critique.panelist, self._critique_round), written)
+
+    def _final(self) -> Blocks:
+        for final in self._result.rounds.final:
+            written = [Block("subheading", f"Panelist {final.panelist} ({final.model})")]
+            for response in final.responses:
+                attacker = _panelist(response.attack.by, self._critique_round)
+                written.append(Block("item", response.attack.argument, f"Attack by {response.attack.by}", 0, attacker))
+                written.append(Block("item", response.reason, f"{response.stance.capitalize()}s", depth=1))
+            written += [
+                Block("item", final.doubt, "Still doubts"),
+                *_condition(final.condition, 0),
+                Block("text", f"{final.position} (confidence {final.confidence} of 5)", "Position"),
+            ]
+            yield from said_by(_panelist(final.panelist, self._final_round), written)
+
+
+def _panelist(letter: str, round_name: str) -> Source:
+    return Source(panelist_label(letter), round_name)
+
+
+def _condition(condition: Condition, depth: int) -> Blocks:
+    if condition.checkable:
+        yield Block("item", condition.look_at, "Look at", depth)
+        yield Block("item", condition.would_sink, "False if", depth)
+    else:
+        yield Block("item", "No checkable falsification condition was given.", depth=depth)
+
+
+def _blind(answer: BlindAnswer) -> Blocks:
+    yield Block("subheading", f"Panelist {answer.panelist} ({answer.method}; {answer.model})")
+    for claim in answer.claims:
+        support = "" if claim.condition.checkable else ", unsupported"
+        yield Block("item", claim.text, f"{claim.basis.capitalize()}, {claim.rating} of 5{support}")
+        yield from _condition(claim.condition, 1)
+    yield Block("text", f"{answer.position} (confidence {answer.confidence} of 5)", "Position")
+
+
+def _attack(attack: Attack) -> Blocks:
+    yield Block("item", f"“{attack.quote}”", f"On {', '.join(attack.targets)}")
+    yield Block("item", attack.argument, spaced(attack.kind).capitalize(), depth=1)
+    if (evidence := attack.evidence) is None:
+        return
+    if evidence.kind == "quote":
+        where = evidence.output or "what was supplied"
+        yield Block("item", f"“{evidence.source}”", f"Quote, {spaced(evidence.outcome)} in {where}", depth=1)
+        return
+    expected = f" (expected {evidence.expected})" if evidence.expected else ""
+    yield Block("item", f"{evidence.output}{expected}", f"Program, {spaced(evidence.outcome)}", depth=1)
+    yield Block("code", evidence.source, depth=1)

@@ -1,0 +1,119 @@
+"""The debate, then a facilitator's synthesis of it."""
+
+import re
+from collections.abc import Sequence
+
+from counterpanel_engine.domain.protocol import Ending, Round
+from counterpanel_engine.forms.base import Rejected
+from counterpanel_engine.protocols.panel import contracts
+from counterpanel_engine.protocols.panel.debate import BLIND, CRITIQUE, FINAL, JOINED, Debate
+from counterpanel_engine.protocols.panel.request import PanelRequest
+from counterpanel_engine.protocols.panel.result import Agreement, Conclusion, Disagreement, PanelResult, WeighedCritique
+from counterpanel_engine.rounds import positions, prompts
+from counterpanel_engine.rounds.seating import AGREEMENT_WORTH, Seat, SeatAssigner, independence, letter, panelist_label
+from counterpanel_engine.rounds.session import Ask, Session
+from counterpanel_models.port import Model
+
+SYNTHESIS = "Synthesis"
+# The tokens of one attack as others read it, and of a reply to it that quotes it.
+_ATTACK_TOKENS = 90
+_FINAL_TOKENS, _SYNTHESIS_TOKENS = 140, 380
+_CLAIMS_UNANIMITY = re.compile(r"(?<!not )\bunanim", re.IGNORECASE)
+
+
+def _roster(request: PanelRequest, models: Sequence[Model]) -> tuple[list[Seat], Seat]:
+    assigner = SeatAssigner(models)
+    panelists = [assigner.seat("panelist", panelist_label(letter(index))) for index in range(request.panelists)]
+    return panelists, assigner.seat("facilitator")
+
+
+def rounds(request: PanelRequest, models: Sequence[Model]) -> list[Round]:
+    panelists, facilitator = _roster(request, models)
+    count = request.panelists
+    answer = contracts.first_answer_form(request.options).group.tokens
+    attacks = contracts.MOST_ATTACKS * _ATTACK_TOKENS
+    critique, final = 2 * attacks, attacks + _FINAL_TOKENS
+    if request.quick:
+        debate = [Round(JOINED, panelists, count * answer, critique + _FINAL_TOKENS)]
+    else:
+        debate = [
+            Round(CRITIQUE, panelists, count * answer, critique),
+            Round(FINAL, panelists, answer + attacks, final),
+        ]
+    return [
+        Round(BLIND, panelists, 0, answer, blind=True),
+        *debate,
+        Round(SYNTHESIS, [facilitator], count * (answer + final), count * attacks + _SYNTHESIS_TOKENS),
+    ]
+
+
+def run(request: PanelRequest, session: Session) -> Ending[PanelResult]:
+    seats, facilitator = _roster(request, session.models)
+    debate = Debate(request, session)
+    debate.answer_blind(seats)
+    panelists = debate.panelists
+    blind_authors = [each.blind_author for each in panelists]
+    blind_tally = positions.tally({each.letter: each.blind.position for each in panelists})
+    if len(panelists) < 2:
+        partial = PanelResult(rounds=debate.rounds(), blind_tally=blind_tally)
+        return Ending(partial, blind_authors, failure="Fewer than two panelists gave a usable answer.")
+    debate.cross_critique()
+    if not request.quick:
+        debate.state_final_positions()
+    debate.question_reversals()
+    final_tally = positions.tally({each.letter: each.counted_position for each in panelists})
+    result = PanelResult(
+        rounds=debate.rounds(),
+        blind_tally=blind_tally,
+        final_tally=final_tally,
+        changes=[each.change for each in panelists if each.change],
+        unanimous=positions.is_unanimous(final_tally),
+    )
+    _synthesise(session, session.outsider(facilitator, debate.authors), debate, result)
+    return Ending(result, blind_authors, failure=None if result.conclusion else "There was no usable synthesis.")
+
+
+def _synthesise(session: Session, seat: Seat, debate: Debate, result: PanelResult) -> None:
+    def leaves_the_count_to_code(synthesis: contracts.Synthesis) -> None:
+        if not result.unanimous and _CLAIMS_UNANIMITY.search(synthesis.reasoning + synthesis.minority_view):
+            raise Rejected("it called the panel unanimous, and the count is split")
+
+    attacks = session.shuffled(debate.attacks, seat, "attacks")
+    task = prompts.render(
+        "panel/facilitator",
+        panelists=session.shuffled(debate.panelists, seat),
+        attacks=attacks,
+        tally=result.final_tally,
+    )
+    form = contracts.synthesis_form(attacks, debate.positions, split=not result.unanimous)
+    outcome = session.ask(SYNTHESIS, Ask(seat, task, form, leaves_the_count_to_code))
+    if (written := outcome.value) is None:
+        return
+    worth = AGREEMENT_WORTH[independence([each.blind_author for each in debate.panelists])]
+    position = debate.positions.place(written.stated)
+    held_by = next((count.holders for count in result.final_tally if count.position == position), [])
+    result.agreements = [Agreement(worth=worth, **each.model_dump()) for each in written.agreements]
+    result.disagreements = [
+        Disagreement(
+            issue=each.issue,
+            sides=each.sides,
+            resolved=each.status == "settled",
+            ruling=each.ruling or None,
+            would_settle=each.would_settle or None,
+        )
+        for each in written.disagreements
+    ]
+    result.conclusion = Conclusion(
+        position=position,
+        held_by=held_by,
+        facilitators_own=not held_by,
+        reasoning=written.reasoning,
+        confidence=written.confidence,
+        would_reverse=written.would_reverse,
+        minority_view=written.minority_view or None,
+        critiques=[
+            WeighedCritique(attack=attack, **weighing.model_dump())
+            for attack, weighing in zip(attacks, written.critiques, strict=True)
+        ],
+        models=list(dict.fromkeys(model.name for model in [*debate.authors, outcome.author])),
+    )

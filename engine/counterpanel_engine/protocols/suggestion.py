@@ -1,0 +1,84 @@
+"""Triage for a bare question. Stakes decide, not a model: it would wave through what it is wrongly sure of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from counterpanel_engine import text
+from counterpanel_engine.domain.protocol import Setup
+from counterpanel_engine.equivalence import numbers_in
+from counterpanel_engine.protocols.answer.protocol import ANSWER_PROTOCOL, AnswerRequest
+from counterpanel_engine.protocols.audit.answer_shape import gives_figures
+from counterpanel_engine.protocols.audit.protocol import AUDIT, AuditSetup
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.panel.protocol import PANEL
+from counterpanel_engine.protocols.review.protocol import REVIEW
+from counterpanel_engine.text import cues
+from counterpanel_engine.text.language import language_of
+
+_LARGE_SUM = 500
+_WORDS_OF_A_LONG_CASE = 60
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    setup: Setup[Any]
+    reason: str
+
+
+def suggest(options: Sequence[str] | None = None, **fields: Any) -> Suggestion:
+    audit = AUDIT.take(**fields)
+    question, asking = audit.request.question, cues.asking_part(audit.request.question)
+    stakes = _stakes(audit.request)
+    is_decision = not cues.found("how_many", asking) and cues.found("decision", question)
+    if is_decision and (stakes or options):
+        why = f"It is a decision with something at stake ({stakes})." if stakes else "It is a choice among options."
+        return Suggestion(REVIEW.take(options=options, **fields), why)
+    if not options and not is_decision and _can_be_worked_out(audit, asking):
+        return Suggestion(audit, "It has an answer that can be worked out twice and checked by running code.")
+    if words := cues.found("contested", question):
+        why = f"It is a claim that people dispute (“{words}”)."
+    elif options:
+        why = "It has rival answers."
+    elif stakes:
+        why = f"A wrong answer could be costly ({stakes}), however sure a model sounds."
+    elif language_of(question) not in (None, *cues.LANGUAGES):
+        why = f"Its stakes cannot be read in {language_of(question)}, so it is not waved through."
+    else:
+        why = "No sign of high stakes was found. If more rests on it than it seems, ask for a panel."
+        return Suggestion(ANSWER_PROTOCOL.take(**fields), why)
+    return Suggestion(PANEL.take(options=options, **fields), why)
+
+
+def stronger(setup: Setup[Any]) -> tuple[str, Setup[Any]] | None:
+    """What to offer where nothing would be checked, and the question to offer it with."""
+    request = setup.request
+    if isinstance(request, AnswerRequest):
+        return "Put it to a panel instead?", PANEL.take(**request.model_dump(exclude={"kind"}))
+    if isinstance(setup, AuditSetup) and request.route is None and setup.triaged.route == "skip":
+        return "Run the audit anyway?", AUDIT.prepare(request.model_copy(update={"route": "full"}))
+    return None
+
+
+def _stakes(request: AuditRequest) -> str | None:
+    sums = (each.text for each in numbers_in(request.question) if each.currency and each.number.value >= _LARGE_SUM)
+    if words := next(sums, None) or cues.found("stakes", request.question):
+        return f"“{words}”"
+    if request.attachments:
+        return "you attached material"
+    return "you set out a long case" if text.length_in_words(request.question) >= _WORDS_OF_A_LONG_CASE else None
+
+
+def _can_be_worked_out(audit: AuditSetup, asking: str) -> bool:
+    request, triaged = audit.request, audit.triaged
+    if triaged.answer_shape.shape == "code":
+        return True
+    asks_for_a_figure = cues.found("how_many", asking) or cues.found("calculation", asking)
+    if triaged.route == "measure":
+        return bool(request.attachments and asks_for_a_figure)
+    if triaged.route != "full" or (cues.found("contested", asking) and not asks_for_a_figure):
+        return False
+    if triaged.answer_shape.yes_or_no:
+        return bool(cues.found("calculation", asking))
+    has_several_figures = len(numbers_in(request.question)) > 1 and triaged.answer_shape.shape != "text"
+    return gives_figures(request.question) and bool(asks_for_a_figure or has_several_figures)

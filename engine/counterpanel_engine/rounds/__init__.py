@@ -1,0 +1,1 @@
+"""Asks the seats of a round, and retries, replaces and records them."""

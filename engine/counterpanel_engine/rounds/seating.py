@@ -1,0 +1,118 @@
+"""Who sits where, and how independent that makes a run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from operator import attrgetter
+from statistics import median
+from typing import Literal
+
+from pydantic import BaseModel
+
+from counterpanel_models.port import Model
+
+Role = Literal[
+    "coordinator",
+    "specialist",
+    "reviewer",
+    "global_skeptic",
+    "judge",
+    "panelist",
+    "facilitator",
+    "drafter",
+    "resolver",
+    "prober",
+    "contestant",
+]
+ANSWERER, RESOLVER, ASSESSOR = "Answerer", "Re-solver", "Assessor"
+"""A report finds the reply behind a statement by its seat's label."""
+_FAR_SMALLER = 3
+Independence = Literal["families", "models", "methods"]
+AGREEMENT_WORTH: dict[Independence | None, str] = {
+    "families": "Different model families answered, so agreement is stronger evidence, though families share errors.",
+    "models": "The models differ but are not known to be of different families, so agreement is weak evidence.",
+    "methods": "One model answered by different methods, so agreement is weak evidence: a role is no second opinion.",
+    None: "Fewer than two seats answered blind, so there is no independent agreement.",
+}
+
+
+@dataclass(frozen=True)
+class Seat:
+    role: Role
+    label: str
+    model: Model
+
+
+class Specialist(BaseModel):
+    name: str
+    focus: str
+
+
+class SeatAssigner:
+    """Fills seats with the models in the order given, wrapping round."""
+
+    def __init__(self, models: Sequence[Model]) -> None:
+        self._models = cycle(models)
+
+    def seat(self, role: Role, label: str | None = None) -> Seat:
+        return Seat(role, label or role.replace("_", " ").capitalize(), next(self._models))
+
+
+def letter(index: int) -> str:
+    return chr(ord("A") + index)
+
+
+def specialist_label(its_letter: str) -> str:
+    return f"Specialist {its_letter}"
+
+
+def panelist_label(its_letter: str) -> str:
+    return f"Panelist {its_letter}"
+
+
+def failure_list_label(number: int) -> str:
+    return f"Failure list {number}"
+
+
+def independence(models: Sequence[Model]) -> Independence | None:
+    if len(models) < 2:
+        return None
+    if len({model.family for model in models if model.family}) > 1:
+        return "families"
+    return "models" if len({model.identity for model in models}) > 1 else "methods"
+
+
+def most_independent(candidates: Iterable[Model], others: Sequence[Model]) -> Model | None:
+    """The candidate with least in common with `others`. The first wins a tie."""
+
+    def overlap(model: Model) -> tuple[int, bool, int]:
+        relatives = sum(other.family == model.family for other in others)
+        twins = sum(other.identity == model.identity for other in others)
+        return (relatives if model.family else len(others), model.family is None, twins)
+
+    return min(candidates, key=overlap, default=None)
+
+
+def is_far_smaller(model: Model, others: Sequence[Model]) -> bool:
+    """Than the middle one of the rest. A much weaker member drags a mix down."""
+    sizes = [other.parameters for other in others if other.parameters and other.identity != model.identity]
+    return bool(sizes) and 0 < model.parameters * _FAR_SMALLER < median(sizes)
+
+
+def most_independent_set(held: Sequence[Model], most: int = 4) -> list[Model]:
+    """The largest model of each family. With a single family, its different models."""
+    by_size = sorted(held, key=lambda model: (-model.parameters, -model.weight_bytes))
+    peers = [model for model in by_size if not is_far_smaller(model, held)]
+    by_size = peers if len({model.family or model.identity for model in peers}) > 1 else by_size
+    for key in (attrgetter("family"), attrgetter("identity")):
+        chosen = {key(model): model for model in reversed(by_size) if key(model)}
+        if len(chosen) > 1:
+            return [model for model in by_size if model in chosen.values()][:most]
+    return by_size[:1]
+
+
+def may_stand_in(model: Model, seat: Seat) -> bool:
+    """What the plan kept on this machine stays on it."""
+    if model.is_local or model.destination == seat.model.destination:
+        return True
+    return not (seat.model.is_local or seat.model.is_loopback or seat.model.is_manual)

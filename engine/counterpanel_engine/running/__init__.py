@@ -1,0 +1,1 @@
+"""Carries a planned run out, and estimates its progress."""

@@ -1,0 +1,1 @@
+"""Reads, finds and writes GGUF files."""
