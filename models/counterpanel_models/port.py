@@ -73,6 +73,12 @@ class Call:
     """Calculation or code: sample coolly, and leave repeats and long lines alone."""
     open_ended: bool = False
     """The model ends the reply. Otherwise the grammar does, as soon as it can."""
+    thinks: bool = True
+    """False switches a model's thinking off, where its template allows that."""
+    greedy: bool = False
+    """Every token is the likeliest."""
+    label_headings: Sequence[str] = ()
+    """A line with one of these holds a label, such as a verdict, which is the likeliest and not a draw."""
 
 
 @dataclass(frozen=True)

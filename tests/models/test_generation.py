@@ -100,6 +100,24 @@ def test_thought_is_free_until_it_closes_or_its_budget_ends(small_gguf, template
     assert written.endswith(closing + ANSWER)
 
 
+def test_thinking_can_be_switched_off(small_gguf):
+    vocabulary = vocabulary_of(small_gguf, TURNS + "<think>{{ '</think>' if enable_thinking is false }}")
+    reply, _, _, written = play(vocabulary, vocabulary.tokenize(" It is as I say.\n"), thinks=False)
+    assert (reply.thought, written) == ("", ANSWER)
+
+
+def test_a_label_is_the_likeliest_and_not_a_draw(vocabulary):
+    def chosen(seed, **call):
+        updates, logits = [], np.zeros(vocabulary.size, np.float32)
+        logits[vocabulary.tokenize(" yes")], logits[vocabulary.tokenize(" no")] = 50, 49.9
+        grammar = 'start: "Verdict" (" yes" | " no")'
+        Generation(Call("", "Well?", 9, grammar, seed=seed, **call), vocabulary, 4096, updates.append).advance(logits)
+        return updates[-1].text
+
+    assert {chosen(seed) for seed in range(12)} == {"Verdict yes", "Verdict no"}
+    assert {chosen(seed, label_headings=["Verdict"]) for seed in range(12)} == {"Verdict yes"}
+
+
 def test_a_template_that_closes_the_thought_gets_none(small_gguf):
     assert not vocabulary_of(small_gguf, TURNS + "<think>\n\n</think>\n\n").template.may_think
 

@@ -33,10 +33,10 @@ class ChatTemplate:
         if self.is_plain:
             self._adopt(_PLAIN)
 
-    def render(self, system: str, prompt: str) -> str:
+    def render(self, system: str, prompt: str, *, thinks: bool = True) -> str:
         if self._takes_system:
-            return self._render(system=system, user=prompt)
-        return self._render(user=f"{system}\n\n{prompt}")
+            return self._render(thinks=thinks, system=system, user=prompt)
+        return self._render(thinks=thinks, user=f"{system}\n\n{prompt}")
 
     @property
     def may_think(self) -> bool:
@@ -59,12 +59,13 @@ class ChatTemplate:
             self._takes_system = False
         return _USER_PROBE in alone
 
-    def _render(self, **turns: str) -> str:
+    def _render(self, *, thinks: bool = True, **turns: str) -> str:
         return self._template.render(
             messages=[{"role": role, "content": content} for role, content in turns.items()],
             add_generation_prompt=True,
             reasoning_effort="low",
             **self._tokens,
+            **({} if thinks else {"enable_thinking": False}),
         )
 
 

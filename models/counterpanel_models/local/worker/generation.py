@@ -42,12 +42,14 @@ class Generation:
         self._forced = 0
         self._may_end = not call.open_ended
         self.finished = False
-        rendered = vocabulary.render(call.system, call.prompt)
+        rendered = vocabulary.render(call.system, call.prompt, thinks=call.thinks)
         self.tokens = vocabulary.tokenize_prompt(rendered)
         self._prompt_length = len(self.tokens)
         self.own_length, self.task_length = self.length_of(call.own_chars), self.length_of(call.task_chars)
         self.meter = Meter()
         style = vocabulary.template.thought if vocabulary.template.may_think else None
+        if style and not (call.thinks or style.always or style.is_open(rendered)):
+            style = None
         room = call.max_tokens + (THOUGHT_TOKENS + _MARKER_TOKENS if style else 0)
         self.capacity = min(self._prompt_length + room, context)
         self._guide = None if call.exact else ProseGuide(vocabulary, self.tokens)
@@ -72,7 +74,8 @@ class Generation:
         """The tokens that any prompt with the same start will start with too."""
         if not prompt_chars:
             return 0
-        opening = self._vocabulary.render(self._call.system, self._call.prompt[:prompt_chars], unfinished=True)
+        call = self._call
+        opening = self._vocabulary.render(call.system, call.prompt[:prompt_chars], unfinished=True, thinks=call.thinks)
         # The last tokens may merge with whatever follows them.
         return max(0, common_length(self._vocabulary.tokenize_prompt(opening), self.tokens) - 2)
 
@@ -117,9 +120,12 @@ class Generation:
         self._write_forced()
 
     def _write(self, logits: Logits) -> None:
-        if self._guide:
+        line = self._answer.text.rpartition("\n")[2]
+        is_label = any(heading in line for heading in self._call.label_headings)
+        if self._guide and not is_label:
             self._guide.adjust(logits)
-        temperature = _EXACT_TEMPERATURE if self._call.exact else _PROSE_TEMPERATURE
+        usual = _EXACT_TEMPERATURE if self._call.exact else _PROSE_TEMPERATURE
+        temperature = 0 if is_label or self._call.greedy else usual
         token = self._sampler.pick(logits, temperature)
         if self._vocabulary.is_end(token) and self._matcher.is_accepting():
             self._may_end = substituted = True

@@ -15,6 +15,8 @@ class Sampler:
         self._random = np.random.default_rng(seed)
 
     def pick(self, logits: Logits, temperature: float) -> int:
+        if not temperature:
+            return int(logits.argmax())
         # Few tokens come near the best, and finding those is far quicker than ranking a large vocabulary.
         best = float(logits.max())
         candidates = np.flatnonzero(logits >= best + temperature * math.log(_MIN_SHARE_OF_BEST))

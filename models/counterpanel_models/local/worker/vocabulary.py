@@ -59,7 +59,7 @@ class Vocabulary:
         )
         return tokenizer
 
-    def render(self, system: str, prompt: str, *, unfinished: bool = False) -> str:
+    def render(self, system: str, prompt: str, *, unfinished: bool = False, thinks: bool = True) -> str:
         """llama.cpp matches some special tokens even when told not to, so their spelling is broken up."""
 
         def broken_up(start: re.Match[str]) -> str:
@@ -67,8 +67,8 @@ class Vocabulary:
 
         plain = self._markup_start.sub(broken_up, prompt)
         if unfinished:
-            return self.template.render(system, plain + _CUT).rpartition(_CUT)[0]
-        return self.template.render(system, plain)
+            return self.template.render(system, plain + _CUT, thinks=thinks).rpartition(_CUT)[0]
+        return self.template.render(system, plain, thinks=thinks)
 
     def tokenize_prompt(self, rendered: str) -> list[int]:
         tokens = self.tokenize(rendered)
