@@ -1,8 +1,9 @@
 """The protocols as functions. Each blocks until its run has ended and been stored."""
 
 import os
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, cast
+from typing import Any, TypedDict, Unpack, cast
 
 from counterpanel.service import runs
 from counterpanel_engine.domain.plan import Plan
@@ -19,17 +20,25 @@ from counterpanel_engine.protocols.audit.result import AuditRun
 from counterpanel_engine.protocols.compare.result import CompareRun
 from counterpanel_engine.protocols.panel.result import PanelRun
 from counterpanel_engine.protocols.review.result import ReviewRun
+from counterpanel_engine.rounds.events import Attempt, Event, Hired, Listener, Progress, SeatStarted, SeatWrote, Warned
 from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_models.errors import Cancelled
 
 __all__ = [
     "AnswerRun",
+    "Attempt",
     "AuditRun",
     "CompareRun",
+    "Event",
+    "Hired",
     "PanelRun",
     "Plan",
+    "Progress",
     "ReviewRun",
+    "SeatStarted",
+    "SeatWrote",
     "Specialist",
+    "Warned",
     "ask",
     "audit",
     "compare",
@@ -44,6 +53,22 @@ Manual = Callable[[str], str]
 """Takes a manual seat's prompt and gives its reply."""
 
 
+class Common(TypedDict, total=False):
+    """The keywords that every function here takes."""
+
+    attach: Paths
+    models: Paths
+    seed: int | None
+    language: str | None
+    offline: bool
+    confirm: Confirm | None
+    manual: Manual | None
+    on_event: Listener | None
+    """Called on the caller's thread with each `Event`, such as `Progress`."""
+    cancel: threading.Event | None
+    """Set it from any thread. The run is then stored and returned as cancelled."""
+
+
 def review(
     question: str,
     *,
@@ -51,17 +76,11 @@ def review(
     preset: str = "simple",
     specialists: int | None = None,
     edit_specialists: EditSpecialists | None = None,
-    attach: Paths = (),
-    models: Paths = (),
-    seed: int | None = None,
-    language: str | None = None,
-    offline: bool = False,
-    confirm: Confirm | None = None,
-    manual: Manual | None = None,
+    **common: Unpack[Common],
 ) -> ReviewRun:
     """Reviews a decision. `edit_specialists` gets the hired specialists and returns those who sit."""
-    fields = _fields(question, attach, seed, language, options=options, preset=preset, specialists=specialists)
-    return cast(ReviewRun, _run("review", fields, models, offline, confirm, manual, edit_specialists))
+    fields = {"question": question, "options": options, "preset": preset, "specialists": specialists}
+    return cast(ReviewRun, _run("review", fields, edit_specialists, **common))
 
 
 def panel(
@@ -70,17 +89,11 @@ def panel(
     options: Sequence[str] = (),
     panelists: int = 2,
     quick: bool = False,
-    attach: Paths = (),
-    models: Paths = (),
-    seed: int | None = None,
-    language: str | None = None,
-    offline: bool = False,
-    confirm: Confirm | None = None,
-    manual: Manual | None = None,
+    **common: Unpack[Common],
 ) -> PanelRun:
     """Has a contested question debated."""
-    fields = _fields(question, attach, seed, language, options=options, panelists=panelists, quick=quick)
-    return cast(PanelRun, _run("panel", fields, models, offline, confirm, manual))
+    fields = {"question": question, "options": options, "panelists": panelists, "quick": quick}
+    return cast(PanelRun, _run("panel", fields, **common))
 
 
 def audit(
@@ -94,46 +107,28 @@ def audit(
     conversation: str | Sequence[Mapping[str, object]] | None = None,
     constraints: Sequence[str] = (),
     checks: int = 2,
-    attach: Paths = (),
-    models: Paths = (),
-    seed: int | None = None,
-    language: str | None = None,
-    offline: bool = False,
-    confirm: Confirm | None = None,
-    manual: Manual | None = None,
+    **common: Unpack[Common],
 ) -> AuditRun:
     """Checks an answer or code. Without a draft, a model writes one. `conversation` is messages, or their text."""
-    fields = _fields(
-        problem,
-        attach,
-        seed,
-        language,
-        conversation=None if conversation is None else read_conversation(conversation),
-        draft=draft,
-        draft_from=draft_from,
-        route=route,
-        shape=shape,
-        tests=None if tests is None else _tests(tests),
-        constraints=constraints,
-        checks=checks,
-    )
-    return cast(AuditRun, _run("audit", fields, models, offline, confirm, manual))
+    fields = {
+        "question": problem,
+        "conversation": None if conversation is None else read_conversation(conversation),
+        "draft": draft,
+        "draft_from": draft_from,
+        "route": route,
+        "shape": shape,
+        "tests": None if tests is None else _tests(tests),
+        "constraints": constraints,
+        "checks": checks,
+    }
+    return cast(AuditRun, _run("audit", fields, **common))
 
 
 def ask(
-    question: str,
-    *,
-    options: Sequence[str] = (),
-    attach: Paths = (),
-    models: Paths = (),
-    seed: int | None = None,
-    language: str | None = None,
-    offline: bool = False,
-    confirm: Confirm | None = None,
-    manual: Manual | None = None,
+    question: str, *, options: Sequence[str] = (), **common: Unpack[Common]
 ) -> ReviewRun | PanelRun | AuditRun | AnswerRun:
     """Runs what the question's stakes call for. The plan's `kind` and `suggested_because` say what and why."""
-    run = _run(runs.ASK, _fields(question, attach, seed, language, options=options), models, offline, confirm, manual)
+    run = _run(runs.ASK, {"question": question, "options": options}, **common)
     return cast(ReviewRun | PanelRun | AuditRun | AnswerRun, run)
 
 
@@ -142,25 +137,12 @@ def compare(
     *,
     questions: Reference | None = None,
     specialists: int | None = None,
-    attach: Paths = (),
-    models: Paths = (),
-    seed: int | None = None,
-    language: str | None = None,
-    offline: bool = False,
-    confirm: Confirm | None = None,
-    manual: Manual | None = None,
+    **common: Unpack[Common],
 ) -> CompareRun:
     """Puts one question to several models, or scores them on `questions`: a file, or a built-in set's name."""
     source = None if questions is None else os.fspath(questions)
-    fields = _fields(question, attach, seed, language, source=source, specialists=specialists)
-    return cast(CompareRun, _run("compare", fields, models, offline, confirm, manual))
-
-
-def _fields(
-    question: str | None, attach: Paths, seed: int | None, language: str | None, **own: object
-) -> dict[str, Any]:
-    attachments = [read_attachment(path) for path in _listed(attach)]
-    return {"question": question, "attachments": attachments, "seed": seed, "language": language, **own}
+    fields = {"question": question, "source": source, "specialists": specialists}
+    return cast(CompareRun, _run("compare", fields, **common))
 
 
 def _tests(given: Reference | Sequence[Mapping[str, object]]) -> tuple[GivenTest, ...]:
@@ -176,13 +158,28 @@ def _listed(paths: Paths) -> list[str]:
 def _run(
     kind: str,
     fields: dict[str, Any],
-    models: Paths,
-    offline: bool,
-    confirm: Confirm | None,
-    manual: Manual | None,
     edit_specialists: EditSpecialists | None = None,
+    /,
+    *,
+    attach: Paths = (),
+    models: Paths = (),
+    seed: int | None = None,
+    language: str | None = None,
+    offline: bool = False,
+    confirm: Confirm | None = None,
+    manual: Manual | None = None,
+    on_event: Listener | None = None,
+    cancel: threading.Event | None = None,
 ) -> Run:
-    planned = runs.plan(kind, fields, runs.Terms(_listed(models), offline))
+    shared = {"attachments": [read_attachment(path) for path in _listed(attach)], "seed": seed, "language": language}
+    planned = runs.plan(kind, fields | shared, runs.Terms(_listed(models), offline))
     if confirm and not confirm(planned.plan):
         raise Cancelled("The plan was declined.")
-    return runs.start(planned, runs.Controls(user=User(edit_specialists), manual=manual))
+    listener, stop = on_event or (lambda _: None), cancel or threading.Event()
+
+    def on_download(stage: str, done: int, total: int) -> None:
+        if stop.is_set():
+            raise Cancelled("The download was cancelled. It will resume when you start again.")
+        listener(Progress(f"{stage} the starter model", done / total, 0))
+
+    return runs.start(planned, runs.Controls(listener, on_download, stop, User(edit_specialists), manual))
