@@ -1,0 +1,1 @@
+"""The front end for agents: a Model Context Protocol server."""

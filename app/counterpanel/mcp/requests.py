@@ -1,0 +1,59 @@
+"""Plans what an agent asks for, within what the user allowed."""
+
+from typing import Any
+
+from counterpanel.mcp.arguments import Start
+from counterpanel.mcp.permissions import Permissions
+from counterpanel.mcp.remedies import WORDING
+from counterpanel.service import runs
+from counterpanel.service.resume import plan_resume
+from counterpanel_engine import text
+from counterpanel_engine.material.attachments import read_attachment
+from counterpanel_engine.material.conversations import read_conversation
+from counterpanel_engine.material.given_tests import GivenTest, read_tests, tests_from
+from counterpanel_engine.material.readers.text_files import read_text_file
+
+_LONGEST_CHANCE_MATCH = 30
+"""A short answer may well be one of the problem's own numbers or choices."""
+_DRAFT_IN_THE_QUESTION = (
+    "The question holds the draft, so the checks are not blind and their agreement is worth little. "
+    "Start again with the problem alone as `question`."
+)
+
+
+def plan_new(given: Start, permissions: Permissions) -> runs.PlannedRun:
+    fields = _fields(given, permissions)
+    planned = runs.plan(given.kind, fields, runs.Terms(permissions.references(given.models), given.offline, WORDING))
+    permissions.check(planned.models)
+    draft = text.one_line(fields.get("draft", ""))
+    if planned.models and len(draft) > _LONGEST_CHANCE_MATCH and draft in text.one_line(given.question):
+        return planned.amended(notes=[_DRAFT_IN_THE_QUESTION, *planned.plan.notes])
+    return planned
+
+
+def plan_rest(run_id: str, permissions: Permissions) -> runs.PlannedRun:
+    """Only with the run's own models: it may hold files that the user gave to those alone."""
+    planned = plan_resume(run_id, runs.Terms(wording=WORDING))
+    permissions.check(planned.models)
+    return planned
+
+
+def _fields(given: Start, permissions: Permissions) -> dict[str, Any]:
+    fields = given.for_its_kind | given.model_dump(include={"question", "seed", "language"})
+    fields["attachments"] = [read_attachment(permissions.file(path)) for path in given.attach]
+    if "draft_file" in fields:
+        fields["draft"] = read_text_file(str(permissions.file(fields.pop("draft_file"))))
+    if given.tests is not None:
+        fields["tests"] = _tests(given.tests, permissions)
+    if given.conversation is not None:
+        fields["conversation"] = read_conversation(given.conversation)
+    return fields
+
+
+def _tests(given: list[dict[str, Any]] | str, permissions: Permissions) -> tuple[GivenTest, ...]:
+    if not isinstance(given, str):
+        return tests_from(given)
+    # Some clients send a list as its JSON text.
+    if given.lstrip().startswith(("[", "{")):
+        return read_tests(given, "`tests`")
+    return read_tests(read_text_file(str(permissions.file(given))), given)

@@ -1,0 +1,74 @@
+"""What each tool does. Whatever reads a file or the store leaves the event loop, so that other calls are answered."""
+
+from dataclasses import asdict
+from typing import Any
+
+import anyio
+from anyio.to_thread import run_sync
+
+from counterpanel.mcp import answers, requests
+from counterpanel.mcp.arguments import LONGEST_WAIT, OneRun, Result, Search, Start
+from counterpanel.mcp.permissions import Permissions
+from counterpanel.mcp.queue import RunQueue
+from counterpanel.service import history, runs
+from counterpanel_models.errors import InputError
+
+_SECONDS_TO_STOP = 10
+_ASK_THE_QUEUE_EVERY = 0.05
+_ASK_THE_STORE_EVERY = 1
+
+
+class Tools:
+    def __init__(self, permissions: Permissions, queue: RunQueue) -> None:
+        self._permissions, self._queue = permissions, queue
+
+    async def start(self, given: Start) -> dict[str, Any]:
+        planned = await run_sync(requests.plan_new, given, self._permissions)
+        return {"plan": answers.compact_plan(planned.plan)} if given.dry_run else await self._queued(planned)
+
+    async def resume(self, given: OneRun) -> dict[str, Any]:
+        return await self._queued(await run_sync(requests.plan_rest, given.id, self._permissions))
+
+    async def result(self, given: Result) -> dict[str, Any]:
+        run = await run_sync(history.run, given.id)
+        with anyio.move_on_after(min(given.wait, LONGEST_WAIT)):
+            while self._queue.progress(run.id):
+                await anyio.sleep(_ASK_THE_QUEUE_EVERY)
+            # It may be the window's, or another server's.
+            while (await run_sync(history.run, run.id)).status == "running":
+                await anyio.sleep(_ASK_THE_STORE_EVERY)
+        return await run_sync(self._state, run.id)
+
+    async def cancel(self, given: OneRun) -> dict[str, Any]:
+        run = await run_sync(history.run, given.id)
+        was_here = await run_sync(self._queue.cancel, run.id)
+        state = await self.result(Result(id=run.id, wait=_SECONDS_TO_STOP * was_here))
+        if state["status"] == "running" and not was_here:
+            raise InputError(f"Run {run.id} was started by another program, and can only be cancelled there.")
+        return state
+
+    async def search(self, given: Search) -> dict[str, Any]:
+        if given.query.strip():
+            found = [asdict(each) for each in await run_sync(history.search, given.query, given.limit)]
+        else:
+            found = [asdict(each) for each in (await run_sync(history.summaries))[: given.limit]]
+        # Snippets would let an agent read, piece by piece, the files that the user attached from other folders.
+        return {"runs": [{key: part for key, part in each.items() if key != "snippet"} for each in found]}
+
+    async def _queued(self, planned: runs.PlannedRun) -> dict[str, Any]:
+        run_id = await run_sync(self._queue.add, planned)
+        return {"id": run_id, "plan": answers.compact_plan(planned.plan), "next": "Call `result` with this id."}
+
+    def _state(self, run_id: str) -> dict[str, Any]:
+        # The queue first: once a run has left it, the store has its ending.
+        progress, run = self._queue.progress(run_id), history.run(run_id)
+        if progress or run.status == "running":
+            going_on = {"id": run.id, "kind": run.kind, "status": "running", "verdict": None}
+            return going_on | {"progress": (progress or {}) | {"calls": run.calls}, "next": "Call `result` again."}
+        dumped = run.model_dump(mode="json")
+        if run.status != "completed":
+            dumped["error"] = self._queue.errors.get(run.id, run.error)
+        state = answers.compact_verdict(dumped, passed=run.passed)
+        if run.status in ("interrupted", "cancelled"):
+            state["next"] = "If it is still wanted, `resume` makes only the missing calls."
+        return state
