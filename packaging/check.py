@@ -35,10 +35,10 @@ class Installation:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL"))}
         self.environment = inherited | {"PATH": str(folder / "nothing"), "COUNTERPANEL_HOME": str(folder / "data")}
 
-    def start(self, *arguments: str) -> "subprocess.Popen[str]":
+    def start(self, *arguments: str, stdin: int | None = None) -> "subprocess.Popen[str]":
         command = [str(self.program), *arguments]
         return subprocess.Popen(
-            command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, encoding="utf-8"
+            command, cwd=self.folder, env=self.environment, stdin=stdin, stdout=subprocess.PIPE, encoding="utf-8"
         )
 
     def run(self, *arguments: str, codes: tuple[int, ...] = (0,)) -> str:
@@ -147,6 +147,31 @@ def check_command_seat(installed: Installation) -> None:
     expect(soon(lambda: not Path(told.read_text(encoding="utf-8")).exists()), "its folder goes after a kill")
 
 
+def check_agent_server(installed: Installation, model: str) -> None:
+    with installed.start("mcp", "-m", model, stdin=subprocess.PIPE) as server:
+
+        def send(**message: object) -> None:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+        def ask(method: str, **params: object) -> Any:
+            send(id=os.urandom(4).hex(), method=method, params=params)
+            return json.loads(server.stdout.readline())["result"]
+
+        def finished(**arguments: object) -> Any:
+            state = ask("tools/call", name="start", arguments=arguments)["structuredContent"]
+            while state.get("status", "running") == "running":
+                state = ask("tools/call", name="result", arguments={"id": state["id"]})["structuredContent"]
+            return state
+
+        ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "check", "version": "1"})
+        send(method="notifications/initialized")
+        expect("start" in [tool["name"] for tool in ask("tools/list")["tools"]], "the agents' server lists its tools")
+        code = {"draft": "def double(n):\n    return n + 2", "tests": [{"args": [3], "expected": 6}]}
+        expect(finished(kind="audit", question="Write double(n).", **code)["verdict"] == "refuted", "it audits code")
+        expect(finished(kind="ask", question="What is the capital of France?", seed=1)["calls"], "it seats a model")
+        expect(server.communicate()[0] == "" and server.returncode == 0, "it ends with its input")
+
+
 def check_window(installed: Installation) -> None:
     fresh = Installation(installed.program, installed.folder / "window")
     fresh.folder.mkdir()
@@ -173,6 +198,7 @@ def main() -> None:
         check_files(installed, check_audit(installed, model.strip()), model.strip())
         check_providers(installed)
         check_command_seat(installed)
+        check_agent_server(installed, model.strip())
         check_window(installed)
 
 

@@ -43,11 +43,13 @@ found = Analysis(
         *joined(collect_data_files, "counterpanel_resources", "py3langid", "pint", "docx", "pypdfium2", "pypdfium2_raw"),
         # These look up their own version or their plug-ins.
         *joined(copy_metadata, "counterpanel", "llama-cpp-python", "llguidance", "httpx2", "httpcore2", "keyring"),
+        *copy_metadata("opentelemetry-api"),
     ],
     # These import modules by name.
     hiddenimports=[
         *joined(collect_submodules, "counterpanel", "counterpanel_engine", "counterpanel_models", "counterpanel_resources"),
         *joined(collect_submodules, "pydantic_monty", "filelock", "keyring.backends"),
+        "anyio._backends._asyncio",
         "counterpanel_models.local.worker.__main__",
     ],
     excludes=["PIL", "tkinter", "setuptools", "pip", "readline", "PySide6.QtNetwork", "hf_xet"],

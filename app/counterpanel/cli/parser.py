@@ -50,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_models_actions(commands.add_parser("models", help="list, fetch and add local models"))
     _add_providers_actions(commands.add_parser("providers", help="manage servers and tools that can fill seats"))
+    _add_mcp_flags(commands.add_parser("mcp", help="serve agents over standard input and output"))
     add_json(commands.add_parser("doctor", help="show the build, the devices and the memory"))
 
     add = add_json(commands.add_parser("settings", help="show or change the settings")).add_argument
@@ -92,6 +93,15 @@ def _add_providers_actions(command: Parser) -> None:
     trying = actions.add_parser("test", help="list its models or, for NAME:MODEL, ask a fixed question")
     trying.add_argument("name", metavar="NAME")
     actions.add_parser("remove", help="remove a provider and its stored key").add_argument("name", metavar="NAME")
+
+
+def _add_mcp_flags(command: Parser) -> None:
+    for flags, value, effect in (
+        (["-m", "--model"], "REF", "sits when the agent names no model, even if it is not local"),
+        (["--folder"], "FOLDER", "agents may read files under it, in place of the current folder"),
+        (["--allow-provider"], "NAME", "agents may send questions and files to any of its models"),
+    ):
+        command.add_argument(*flags, action="append", default=[], metavar=value, help=f"{effect}; repeatable")
 
 
 def _add_options(command: Parser) -> None:

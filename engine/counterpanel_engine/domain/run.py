@@ -139,5 +139,12 @@ class Rerun:
     """The names of the attachments that were added or replaced."""
 
 
-Origin = Resume | Rerun
+@dataclass(frozen=True)
+class Queued:
+    """Begin a run that this process stored while it waited for its turn."""
+
+    run_id: str
+
+
+Origin = Resume | Rerun | Queued
 """Where a run comes from, when it is not a fresh request."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from counterpanel_engine.domain.plan import Plan
 from counterpanel_engine.domain.protocol import Setup, User
-from counterpanel_engine.domain.run import CUT_SHORT, Origin, Resume, Run, UsedModel
+from counterpanel_engine.domain.run import CUT_SHORT, Origin, Queued, Resume, Run, UsedModel
 from counterpanel_engine.rounds.events import Attempt, Event, Hired, Listener, Stored, Warned
 from counterpanel_engine.rounds.replay import Replay, seats_to_mend
 from counterpanel_engine.rounds.seating import AGREEMENT_WORTH, independence
@@ -62,6 +62,9 @@ def execute(
     if isinstance(origin, Resume):
         reopened = store.reopen(origin.run_id, request, plan, used)
         run_id, started = reopened.id, started - reopened.seconds
+    elif isinstance(origin, Queued):
+        run_id = origin.run_id
+        store.take_up(run_id, used)
     else:
         run_id = store.begin(request, plan, used, origin)
     outcome: dict[str, Any] = {"status": "cancelled"}

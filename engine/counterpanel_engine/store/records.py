@@ -20,10 +20,16 @@ def opening(request: Request, plan: Plan, models: Sequence[UsedModel]) -> dict[s
         "status": "running",
         "question": request.question,
         "seed": request.seed,
-        "models": list({(model.ref, model.sha256): model for model in models}.values()),
+        "models": distinct(models),
         "attachments": files,
         "settings": request.listed_settings(),
     }
+
+
+def distinct(models: Sequence[UsedModel]) -> list[UsedModel]:
+    """A file that was stored before it had been hashed is not listed twice."""
+    hashed = {model.ref for model in models if model.sha256}
+    return list({(m.ref, m.sha256): m for m in models if m.sha256 or m.ref not in hashed}.values())
 
 
 def filled_seats(attempts: Sequence[Attempt], planned: list[str]) -> list[dict[str, str | None]]:

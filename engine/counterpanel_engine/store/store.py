@@ -57,6 +57,11 @@ class Store:
             search.index(self.db, run_id)
         return run_id
 
+    def take_up(self, run_id: str, models: Sequence[UsedModel]) -> None:
+        """A queued run's turn has come, and its models now have their hashes."""
+        with writing(self.db):
+            self._save(self._assemble(run_id, {"models": records.distinct(models)}))
+
     def reopen(self, id_or_prefix: str, request: Request, plan: Plan, models: Sequence[UsedModel]) -> Run:
         """Claims a stopped run for this process. Of two that try, one is refused."""
         with writing(self.db):
