@@ -15,15 +15,15 @@ PERCENT = Fraction(1, 100)
 _MULTIPLIER_WORDS: dict[Fraction | int, str] = {
     PERCENT: "%|percent|per cent|pct|prozent|pour cent|por ciento|por cento|procent|процентов|процента",
     Fraction(1, 1000): "‰|per mille",
-    12: "dozen",
+    12: "dozen|dutzend|douzaine|douzaines|docena|docenas|dozzina|dozzine|dúzia|dúzias|dozijn|дюжин",
     100: "hundred",
-    10**3: "thousand|tausend|тыс.|тыс|тысяч|тысячи",
+    10**3: "thousand|tausend|tsd.|tsd|тыс.|тыс|тысяч|тысячи",
     10**5: "lakh|lakhs|hundred thousand",
-    10**6: "million|millions|millionen|millones|millón|milhões|milhão|milioni|milione|miljoen|mio.|mio|mn|млн"
+    10**6: "million|millions|millionen|millones|millón|milhões|milhão|milioni|milione|miljoen|mio.|mio|mn|mln|млн"
     "|миллион|миллиона|миллионов",
     10**7: "crore|crores",
     10**8: "hundred million",
-    10**9: "billion|bn|milliard|milliards|milliarde|milliarden|miliardi|miljard|mrd.|mrd|млрд",
+    10**9: "billion|bn|bln|mld|milliard|milliards|milliarde|milliarden|miliardi|miljard|mrd.|mrd|млрд",
     10**12: "trillion",
 }
 _MULTIPLIERS = {word: Fraction(value) for value, words in _MULTIPLIER_WORDS.items() for word in words.split("|")}

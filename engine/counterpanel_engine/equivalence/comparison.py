@@ -6,6 +6,7 @@ from counterpanel_engine.equivalence.expressions import read_expression
 from counterpanel_engine.equivalence.groups import Group, read_group, unbulleted
 from counterpanel_engine.equivalence.markup import plain
 from counterpanel_engine.equivalence.members import LISTS, compare_groups
+from counterpanel_engine.equivalence.problems import Problem
 from counterpanel_engine.equivalence.strings import STRING, compare_words, read_string
 from counterpanel_engine.equivalence.values import NAMED, as_interval, compare_values
 from counterpanel_engine.equivalence.verdicts import DIFFERENT, SAME, UNSURE, Equivalence, Shape, same_if
@@ -36,7 +37,8 @@ def _has_odd_spacing(answer: str) -> bool:
 class Comparison:
     """One comparison of two answers, with its budget."""
 
-    def __init__(self) -> None:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
         self._left = _BUDGET
         self._depth = 0
 
@@ -69,7 +71,7 @@ class Comparison:
             return SAME
         if not (first and second) and re.search(r"[(^|√]|sin|cos|tan|ln|log", a + b):
             self._left -= _COST_OF_EVALUATING * (len(a) + len(b))
-        if (verdict := compare_values(a, b, shape)) is not None:
+        if (verdict := compare_values(a, b, shape, self._problem)) is not None:
             return verdict
         if (verdict := self._named(a, b, shape)) is not None:
             return verdict

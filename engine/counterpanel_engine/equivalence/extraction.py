@@ -4,14 +4,19 @@ import re
 from itertools import takewhile
 
 from counterpanel_engine import text
+from counterpanel_engine.equivalence import directions
 from counterpanel_engine.equivalence.comparison import readable
 from counterpanel_engine.equivalence.dates import read_moment
+from counterpanel_engine.equivalence.directions import directions_in
 from counterpanel_engine.equivalence.expressions import read_expression
 from counterpanel_engine.equivalence.groups import read_group, unbulleted
 from counterpanel_engine.equivalence.markup import closing_brace, plain
 from counterpanel_engine.equivalence.mentions import numbers_in
+from counterpanel_engine.equivalence.problems import FILLERS, Problem, read_problem
 from counterpanel_engine.equivalence.quantities import read_compound, read_quantity
+from counterpanel_engine.equivalence.statements import Statement
 from counterpanel_engine.equivalence.verdicts import Shape
+from counterpanel_engine.equivalence.versions import version_in
 
 _TAIL = 4000
 _SHORT = 200
@@ -22,11 +27,20 @@ _LABEL = re.compile(
 )
 _HEDGE = re.compile(
     r"\b(not|no|never|than|least|most|over|under|above|below|up to|minus|negative|half|twice|root|sqrt|wrong|incorrect"
-    r"|if|unless|either|neither|cannot|except|between|nicht|pas|не)\b|n't|[<>≤≥≠√±^\\]|!=|- $|不|ない",
+    r"|if|unless|either|neither|cannot|except|between|nicht|pas|не|(?:dozen|hundred|thousand|lakh|crore)s"
+    r"|\w*(?:m|b|tr)ill?[ij][oa]\w*)\b|n't|[<>≤≥≠√±^\\]|!=|- $|不|ない|第$",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(
     r"\b(?:not|never|wrong|incorrect|mistake|or|but|however|unless|actually|wait)\b|n't", re.IGNORECASE
+)
+_DOUBT = re.compile(r"\b(?:or|but|maybe|perhaps|probably|wait|actually|squared|cubed|doubled?|percent\w*)\b|%$", re.I)
+# Where the rest of a sentence starts. A rate, such as "in a day", belongs to the unit.
+_REST = re.compile(
+    r",? (?:are|is|was|were|can|will|left|remain\w*|altogether|overall|total|during|after|when|than"
+    r"|(?:in|at|for|on|from|with|to|by)(?= [^\W\d]| \d+ \w))\b"
+    r"(?!.*\b(?:an?|one|each|every|per) (?:hour|day|week|month|year))"
+    r"|, (?=[^\W\d])"
 )
 _INTRODUCTION = re.compile(r"[A-Za-z ,]*(?:\b(?:is|are|equals|find that|get|therefore|thus|hence|so)\b[,:]?|:) ", re.I)
 _CONCLUSION = re.compile(r" is (?:the|our) (?:final )?(?:answer|solution)$")
@@ -39,14 +53,22 @@ _CODE = re.compile(
 )
 
 
-def final_value(answer: str) -> str | None:
-    """The number that ends an answer, with its unit. None unless exactly one stands there, unhedged."""
-    answer = answer[-_TAIL:].strip()
-    if _is_value(plain(answer)):
-        return text.one_line(answer).removesuffix(".")
+def final_value(answer: str, problem: str = "") -> str | None:
+    """The number that ends an answer, with its unit. None unless exactly one stands there, unhedged.
+
+    Words that say which way it goes, or whose it is, stay with it: "a loss of $200".
+    """
+    statement = final_statement(answer, problem)
+    return statement and str(statement)
+
+
+def final_statement(answer: str, problem: str = "") -> Statement | None:
+    answer, asked = answer[-_TAIL:].strip(), read_problem(problem)
+    if _is_value(whole := plain(answer)) and (found := _statement("", whole, asked)):
+        return found if found.value != whole else Statement("", text.one_line(answer).removesuffix("."), "", asked)
     if (boxed := _boxed(answer)) is not None:
-        value = plain(boxed).rpartition("=")[2].strip()
-        return value if _is_value(value) else None
+        sentence = re.split(r"[.!?:]\s|\n", answer[: answer.rindex("\\boxed")])[-1]
+        return _statement(_name_in(sentence), plain(boxed).rpartition("=")[2].strip(), asked)
     *before, labelled = _LABEL.split(re.sub(r"(?m)^\*\*([^*\n]+)\*\*", r"\1", answer))
     sentences = list(takewhile(lambda each: not _CHECKING.match(each), text.sentences(labelled)))
     if not sentences or (before and _DENIAL.search(before[-1][-12:])):
@@ -54,20 +76,68 @@ def final_value(answer: str) -> str | None:
     stated = _GROUNDS.split(plain(sentences[0] if before else sentences[-1]))[0]
     if _SECOND_RESULT.search(stated):
         return None
-    clause = re.split(r"(?<![<>!])=", stated)[-1].strip()
-    clause = clause.rstrip(text.SENTENCE_ENDS + " ")
-    if _is_value(clause):
-        return clause
+    *working, clause = re.split(r"(?<![<>!])=", stated)
+    name, clause = _name_in(working[0]) if working else "", clause.strip().rstrip(text.SENTENCE_ENDS + " ")
     introduction = _INTRODUCTION.match(clause)
     mentions = numbers_in(clause)
-    # Digits outrank words: "The two of them pay $5".
+    # Digits outrank words: "The two of them pay $5". So do new figures the problem's own: "The 3 boxes cost $12".
     figures = [mention for mention in mentions if not mention.in_words] or mentions
-    starts = [*([introduction.end()] if introduction else []), *(mention.start for mention in figures[:1])]
-    for start in starts:
-        lead, value = clause[:start], clause[start:]
-        if not _HEDGE.search(lead) and not re.search(r"\d|[-+*/(_] ?$", lead) and _is_value(value):
-            return value
+    figures = [mention for mention in figures if mention.number.value not in asked.figures] or figures
+    for start in [0, *([introduction.end()] if introduction else []), *(mention.start for mention in figures[:1])]:
+        lead = clause[:start]
+        if _only_leads_up(lead, asked) and (found := _statement(name + lead, clause[start:], asked)):
+            return found
     return None
+
+
+def _name_in(working: str) -> str:
+    """The words with which a sum or a box is brought in: "The loss is", in "The loss is 1000 - 800 = 200"."""
+    words = re.split(r"[\d$€£(\\=]", working)[0].strip(" *-")
+    return words and words + (" " if re.search(r"\b(?:is|are|was|were|of|by|to)$", words) else " = ")
+
+
+def _only_leads_up(lead: str, asked: Problem) -> bool:
+    """Whether the words before a number leave its size as it is."""
+    if not lead:
+        return True
+    if lead.endswith(" by ") and directions_in(lead):
+        lead = re.sub(r"\b(?:than|over|under|above|below)\b", "", lead)
+    lead = re.sub(r"\bdifference between\b", "", lead)
+    return not _HEDGE.search(lead) and not re.search(r"[-+*/(_\d] ?$", lead) and _repeats_the_problem(lead, asked)
+
+
+def _repeats_the_problem(passage: str, asked: Problem) -> bool:
+    """Whether its figures, if it has any, are the problem's own and only set the scene."""
+    if not re.search(r"\d", passage):
+        return True
+    mentions = [each for each in numbers_in(passage) if not each.in_words]
+    is_scene = not re.search(r"[-+*/×=]|\b(?:or|and|of|times|plus|to) \W?(?:\d|$)", passage)
+    return is_scene and bool(mentions) and all(each.number.value in asked.figures for each in mentions)
+
+
+def _statement(lead: str, written: str, asked: Problem) -> Statement | None:
+    """`written` starts with the value. The rest of its sentence is set apart, if that cannot change the value."""
+    first = next(iter(numbers_in(written[:_SHORT])), None)
+    cuts = [each.search(written, first.end) for each in (_REST, directions.pattern())] if first else []
+    if cut := min(filter(None, cuts), key=re.Match.start, default=None):
+        value, rest = written[: cut.start()].rstrip(), written[cut.start() :].strip()
+        counted = re.match(r"(more|fewer|less|extra) (?!than|expensive)(\w+)(.*)", rest)
+        if counted and counted[2] not in FILLERS and first and len(value) == first.end:
+            value, rest = f"{value} {counted[2]}", counted[1] + counted[3]
+        statement = Statement(lead, value, rest if rest.startswith(",") else f" {rest}", asked)
+        # Right after the number, an unknown word may be its unit or its sense.
+        is_clear = statement.directions or asked.has(rest) or (first and len(value) > first.end)
+        hedged = (
+            re.sub(r"\b(?:than|over|under|above|below)\b", "", rest)
+            if statement.directions
+            else rest.replace("left over", "")
+        )
+        is_firm = not _HEDGE.search(hedged) and not _DOUBT.search(rest)
+        if is_clear and is_firm and _repeats_the_problem(rest, asked) and _is_value(value):
+            return statement
+    if version := version_in(lead, written):
+        return Statement("", version, "", asked)
+    return Statement(lead, written, "", asked) if _is_value(written) else None
 
 
 def final_answer(answer: str, shape: Shape) -> str | None:
@@ -100,9 +170,9 @@ def shape_of(answer: str) -> Shape | None:
             if group.brackets in ("[]", "()")
             else None
         )
-    if (value := final_value(answer)) is None:
+    if (statement := final_statement(answer)) is None:
         return None
-    quantity = read_quantity(plain(value)) or read_compound(plain(value))
+    quantity = read_quantity(plain(statement.value)) or read_compound(plain(statement.value))
     return "quantity" if quantity and (quantity.unit or quantity.currency) else "number"
 
 
@@ -129,10 +199,10 @@ def stated_answer(answer: str) -> str | None:
     if working := re.fullmatch(r"(?:[\d $%.,+*/^()-]+=)+ ?([^=]+)", sentence):
         return working[1]
     introduction = _INTRODUCTION.match(sentence)
-    if not introduction or _HEDGE.search(introduction[0]):
+    if not introduction or _HEDGE.search(introduction[0]) or directions_in(introduction[0]):
         return None
     value = _CONCLUSION.sub("", sentence[introduction.end() :])
-    return value if re.search(r"\d", value) else None
+    return version_in(introduction[0], value) or (value if re.search(r"\d", value) else None)
 
 
 def _boxed(answer: str) -> str | None:
@@ -156,7 +226,7 @@ def _boxed(answer: str) -> str | None:
     unit = read_quantity(f"1 {trailing}")
     if changed or _DENIAL.search(rest) or re.match(r"[-+*/^\d!]", trailing) or any(box[2] != content for box in boxes):
         return None
-    if unit and trailing and (unit.number.value != 1 or len(trailing.split()) <= 2):
+    if directions_in(trailing) or (unit and trailing and (unit.number.value != 1 or len(trailing.split()) <= 2)):
         return f"{content} {trailing}"
     return content or None
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from counterpanel_engine.equivalence.groups import Group, read_entry
+from counterpanel_engine.equivalence.problems import Problem
 from counterpanel_engine.equivalence.strings import read_string
 from counterpanel_engine.equivalence.values import NAMED, compare_values
 from counterpanel_engine.equivalence.verdicts import DIFFERENT, SAME, UNSURE, Equivalence, Shape, all_same
@@ -70,7 +71,7 @@ def _compare_kinds(first: Group, second: Group, shape: Shape | None) -> Equivale
         is_pair = len(first.members) == 2 and not any(
             re.match("[A-Za-z'\"(\\[]", m) for m in first.members + second.members
         )
-        in_order = is_pair and compare_values(first.members[0], second.members[0], None) is not DIFFERENT
+        in_order = is_pair and compare_values(first.members[0], second.members[0], None, Problem()) is not DIFFERENT
         return UNSURE if shape == "set" and brackets == {"()", "[]"} and in_order else SAME
     if "" in brackets:
         # 1, 2 is how Python may write a tuple, but not a list.

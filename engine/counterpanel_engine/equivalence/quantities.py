@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from counterpanel_engine import text
 from counterpanel_engine.equivalence.amounts import AMOUNT, read_amount
 from counterpanel_engine.equivalence.dates import MONTH
+from counterpanel_engine.equivalence.directions import directions_in
 from counterpanel_engine.equivalence.markup import FUNCTIONS
 from counterpanel_engine.equivalence.numbers import Number
+from counterpanel_engine.equivalence.problems import FILLERS, Problem
 from counterpanel_engine.equivalence.units import SYMBOLS, look_up, standard_spelling
 from counterpanel_engine.equivalence.verdicts import DIFFERENT, SAME, UNSURE, Equivalence
 
@@ -22,7 +25,7 @@ _NOT_A_UNIT = re.compile(
     r"|sqrt|root|mod|repeating|recurring|ago|loss|decrease|lower|short|deficit|gross|score|bps|basis|ppm|ppb|permille"
     r"|tops|tens|lacs?|mill|thou|myriad|twice|double|triple|except|without|exceed\w*|beyond|upwards?|onwards?"
     r"|oder|ou|bis|nicht|или|не|one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|(twen|thir|for|fif|six)ty"
-    r"|half|halves|(third|quarter|dozen|hundred|thousand|lakh|crore)s?|(four|fif|six|seven|eigh|nin|ten|hundred|thousand)ths?"
+    r"|half|halves|(third|quarter|dozen|hundred|thousand|lakh|crore)s?|(four|fif|six|\w*[ev]en|eigh|nin|twelf|\w+tie|hundred|thousand)ths?"
     r"|th|nd|rd|st|bc|bce|am|pm|bn|mn|mio|mrd|mil|mille|mila|tausend|duizend|tys|ribu|juta|bin"
     r"|\w*(ill?[ií][oóa]|ilh[ãõ]|ilj[oa]|ily[oa])\w*|pro[cz]ent\w*|cento|ciento|percent\w*|triệu|tỷ|nghìn"
     rf"|(?!sec\b)(?:{FUNCTIONS})|{MONTH})\b"
@@ -30,6 +33,7 @@ _NOT_A_UNIT = re.compile(
     r"|ألف|آلاف|مليون|مليار|हज़?ार|लाख|करोड़|พัน|หมื่น|แสน|ล้าน",
     re.IGNORECASE,
 )
+_MONEY = re.compile(r"¢|cents?|pence|penn(?:y|ies)|bucks|rupees?|pesos?|francs?")
 _CENTS = {"$": r"¢|cents?", "€": r"cents?", "£": r"pence"}
 _SHARED_SIGNS = {"$": ("CAD", "AUD", "NZD", "HKD", "SGD", "MXN"), "¥": ("CNY",)}
 
@@ -64,6 +68,9 @@ def read_quantity(written: str) -> Quantity | None:
         return None
     if unit and found[0].lower() == "half":
         return None
+    # A decade and a rank are no numbers of seconds.
+    if re.fullmatch(r"(?:[12]\d\d|[2-9])0'?s|(?i:[a-z]+ty second)", written):
+        return None
     return Quantity(amount.number.times(-1 if sign["minus"] else 1), amount.currency, unit, may_be_thousands)
 
 
@@ -95,7 +102,27 @@ def read_compound(written: str) -> Quantity | None:
     return Quantity(Number(total), unit=parts[-1][1])
 
 
-def compare_quantities(first: Quantity, second: Quantity) -> Equivalence:
+def may_be_left_out(quantity: Quantity, problem: Problem) -> bool:
+    """Whether its words only name a unit. An unknown one could as well be "million" or "owed" in some language."""
+    # What it is counted for each of, or made of, does not change it.
+    counted = re.split(r"/|\b(?:of|each|every)\b", quantity.unit)[0]
+    if not counted:
+        return True
+    if directions_in(quantity.unit):
+        return False
+    names = [name for name in re.findall(r"[^\s\d^-]+", counted) if name.lower() not in FILLERS]
+
+    def is_a_unit(name: str) -> bool:
+        if all(map(problem.uses_as_a_unit, text.words(name) or [name])):
+            return True
+        # After a sum of money, mm and bps are no lengths or speeds.
+        is_known = name in SYMBOLS or _MONEY.fullmatch(name) or (len(name) > 2 and look_up(name))
+        return bool(is_known) and not quantity.currency
+
+    return all(is_a_unit(name) or (at and problem.has(name)) for at, name in enumerate(names))
+
+
+def compare_quantities(first: Quantity, second: Quantity, problem: Problem) -> Equivalence:
     first, second = _in_currency_of(first, second), _in_currency_of(second, first)
     if first.currency and second.currency and first.currency != second.currency:
         pairs = ((first, second), (second, first))
@@ -110,13 +137,17 @@ def compare_quantities(first: Quantity, second: Quantity) -> Equivalence:
         if our_unit.dimensions != their_unit.dimensions:
             return DIFFERENT if {first.unit, second.unit} <= SYMBOLS - {"yr", "yrs", "oz", "rpm"} else UNSURE
         ours, theirs = our_unit.to_base(ours), their_unit.to_base(theirs)
+    is_one_sided = bool(first.unit) != bool(second.unit)
     if ours.matches(theirs):
-        return SAME
+        return UNSURE if is_one_sided and not may_be_left_out(first if first.unit else second, problem) else SAME
     if any(
         q.may_be_thousands and a.value * 1000 == b.value for q, a, b in ((first, ours, theirs), (second, theirs, ours))
     ):
         return UNSURE
-    return DIFFERENT
+    # An unknown word may multiply the one into the other, or turn its sign.
+    ratio = ours.value / theirs.value if ours.value and theirs.value else Fraction(2)
+    may_scale = is_one_sided and re.fullmatch(r"-1|-?(?:1/)?(?:100+|12)", str(ratio))
+    return UNSURE if may_scale and not may_be_left_out(first if first.unit else second, problem) else DIFFERENT
 
 
 def _in_currency_of(quantity: Quantity, other: Quantity) -> Quantity:

@@ -1,6 +1,7 @@
 """Compares two single values: dates, quantities, expressions or relations."""
 
 import re
+from functools import partial
 
 from counterpanel_engine.equivalence.algebra import (
     RELATION,
@@ -11,9 +12,11 @@ from counterpanel_engine.equivalence.algebra import (
 )
 from counterpanel_engine.equivalence.dates import compare_moments, read_moment
 from counterpanel_engine.equivalence.expressions import read_expression
-from counterpanel_engine.equivalence.quantities import compare_quantities, read_compound, read_quantity
+from counterpanel_engine.equivalence.problems import Problem
+from counterpanel_engine.equivalence.quantities import compare_quantities, may_be_left_out, read_compound, read_quantity
 from counterpanel_engine.equivalence.units import SYMBOLS
 from counterpanel_engine.equivalence.verdicts import DIFFERENT, SAME, UNSURE, Equivalence, Shape, same_if
+from counterpanel_engine.equivalence.versions import compare_versions
 
 _VARIABLE = r"[A-Za-zα-ω](?:_(?:\w+|\(\w+\)))?"
 NAMED = re.compile(
@@ -24,9 +27,12 @@ _CHOICE = re.compile(r"\(([A-Za-z])\)|([A-Za-z])\)?")
 _CONSTANTS = ("True", "False", "None")
 
 
-def compare_values(a: str, b: str, shape: Shape | None) -> Equivalence | None:
+def compare_values(a: str, b: str, shape: Shape | None, problem: Problem) -> Equivalence | None:
     """None unless both sides can be read as values."""
-    for reading in (_moments, _symbols, _quantities, _expressions, _exact_measures, _relations):
+    versions, quantities, measures = (
+        partial(reading, problem=problem) for reading in (compare_versions, _quantities, _exact_measures)
+    )
+    for reading in (_moments, _symbols, versions, quantities, _expressions, measures, _relations):
         if (verdict := reading(a, b, shape)) is not None:
             return verdict
     return None
@@ -76,15 +82,15 @@ def _symbols(a: str, b: str, shape: Shape | None) -> Equivalence | None:
     return SAME if first == second or shape == "text" else UNSURE
 
 
-def _quantities(a: str, b: str, shape: Shape | None) -> Equivalence | None:
+def _quantities(a: str, b: str, shape: Shape | None, problem: Problem) -> Equivalence | None:
     first, second = read_quantity(a), read_quantity(b)
     if first and second:
-        verdict = compare_quantities(first, second)
+        verdict = compare_quantities(first, second, problem)
         # Leading zeros make a code, such as a postcode or a bit string, unless a number was asked for.
         code = {"text": r"0\d+", None: r"0\d{3,}"}.get(shape)
         return UNSURE if verdict is SAME and code and any(re.fullmatch(code, side) for side in (a, b)) else verdict
     first, second = first or read_compound(a), second or read_compound(b)
-    return compare_quantities(first, second) if first and second and first.unit and second.unit else None
+    return compare_quantities(first, second, problem) if first and second and first.unit and second.unit else None
 
 
 def _expressions(a: str, b: str, shape: Shape | None) -> Equivalence | None:
@@ -99,13 +105,15 @@ def _expressions(a: str, b: str, shape: Shape | None) -> Equivalence | None:
     return compare_expressions(first, second) if first and second and not is_measure else None
 
 
-def _exact_measures(a: str, b: str, shape: Shape | None) -> Equivalence | None:
+def _exact_measures(a: str, b: str, shape: Shape | None, problem: Problem) -> Equivalence | None:
     """An expression with a unit, such as 2 sqrt(3) cm, against a value with the same unit or none."""
     for written, other in ((a, b), (b, a)):
         measure = re.fullmatch(r"(.*[\d)π]) ([^\W\d]{2,}[^\d()]*(?:\^\d)?)", written) if len(written) < 200 else None
         unit = read_quantity(f"1 {measure[2]}") if measure and not read_quantity(written) else None
         if measure and unit and unit.number.value == 1:
             value = other.removesuffix(f" {measure[2]}")
+            if value == other and not may_be_left_out(unit, problem):
+                return None
             return SAME if value == measure[1] else _expressions(measure[1], value, shape)
     return None
 
