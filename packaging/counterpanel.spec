@@ -1,7 +1,6 @@
 # PyInstaller's specification, for Linux, macOS and Windows. build.py runs it.
 import shutil
 import sys
-import sysconfig
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,7 +12,6 @@ import licences
 
 llama_source, llama_libraries = map(Path, sys.argv[1:3])
 drawn_icon = here.parent / "resources" / "counterpanel_resources" / "window" / "counterpanel.svg"
-sandbox = shutil.which("monty", path=sysconfig.get_path("scripts"))
 
 
 def joined(collect, *packages):
@@ -35,26 +33,28 @@ image = icon()
 found = Analysis(
     [str(here / "entry.py")],
     binaries=[
-        (sandbox, "."),
         *((str(each), "llama_cpp/lib") for each in llama_libraries.iterdir()),
         *collect_dynamic_libs("pypdfium2_raw"),
+        # The usual patterns would miss _libwasmtime.so.
+        *collect_dynamic_libs("wasmtime", search_patterns=["*.so", "*.dylib", "*.dll"]),
     ],
     datas=[
         *joined(collect_data_files, "counterpanel_resources", "py3langid", "pint", "docx", "pypdfium2", "pypdfium2_raw"),
         # These look up their own version or their plug-ins.
         *joined(copy_metadata, "counterpanel", "llama-cpp-python", "llguidance", "httpx2", "httpcore2", "keyring"),
         *copy_metadata("opentelemetry-api"),
+        *joined(copy_metadata, "wasmtime", "componentize-py"),
     ],
     # These import modules by name.
     hiddenimports=[
         *joined(collect_submodules, "counterpanel", "counterpanel_engine", "counterpanel_models", "counterpanel_resources"),
-        *joined(collect_submodules, "pydantic_monty", "filelock", "keyring.backends"),
         "anyio._backends._asyncio",
+        *joined(collect_submodules, "componentize_py", "filelock", "keyring.backends"),
         "counterpanel_models.local.worker.__main__",
     ],
     excludes=["PIL", "tkinter", "setuptools", "pip", "readline", "PySide6.QtNetwork", "hf_xet"],
-    # python-docx reaches its templates through the folders of its modules.
-    module_collection_mode={"docx": "pyz+py"},
+    # python-docx and wasmtime reach files through the folders of their modules. The sandbox is built from its sources.
+    module_collection_mode={"docx": "pyz+py", "wasmtime": "pyz+py", "counterpanel_engine.sandbox": "pyz+py"},
 )
 # These name the folder in which it was built.
 found.datas = [each for each in found.datas if not each[0].endswith("direct_url.json")]

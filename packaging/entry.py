@@ -11,13 +11,13 @@ _CHILDREN = (
     "counterpanel_models.local.worker",
     "counterpanel_models.remote.watchdog",
     "counterpanel.export.qt_session",
+    "counterpanel_engine.sandbox.worker",
+    "counterpanel_engine.sandbox.preparing",
 )
 _USUAL_MAC_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin", str(Path.home() / ".local" / "bin"))
 
 
 def _settle_in() -> None:
-    bundled = Path(__file__).parent
-    os.environ["MONTY_BIN"] = str(bundled / ("monty.exe" if sys.platform == "win32" else "monty"))
     if sys.platform == "darwin":
         # Finder does not give a program the shell's PATH, on which command-line seats are found.
         os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), *_USUAL_MAC_FOLDERS])

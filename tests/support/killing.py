@@ -14,7 +14,6 @@ _CONTEXT.set_forkserver_preload(
         "counterpanel_engine.store.upgrade",
         "openai.resources.chat",
         "httpcore2",
-        "pydantic_monty",
     ]
 )
 

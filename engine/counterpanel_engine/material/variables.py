@@ -11,9 +11,9 @@ from counterpanel_engine.sandbox.source import names_in, parse
 
 _MOST_TABLES, _MOST_COLUMNS_SHOWN, _LONGEST_CELL = 6, 30, 40
 _CELLS_THAT_FIT = 200_000
-"""Comfortably, in the sandbox's memory."""
-_ROWS_THAT_FIT = 100_000
-"""With four columns. With two, twice as many do not."""
+"""Beyond that, sending columns that are not needed takes noticeable time."""
+_ROWS_THAT_FIT = 1_000_000
+"""With four columns, in the sandbox's memory."""
 _WHOLE_ROW = frozenset({"keys", "values", "items"})
 
 

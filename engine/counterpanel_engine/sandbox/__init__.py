@@ -1,1 +1,1 @@
-"""Runs Python from models and users with no files, environment or network, and with limits on time and memory."""
+"""Runs Python from models and users on CPython in WebAssembly, with no files, environment or network."""

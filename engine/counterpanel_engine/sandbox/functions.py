@@ -1,29 +1,23 @@
 """Calls a function on given arguments, each time afresh."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from counterpanel_engine.sandbox import rewriting
-from counterpanel_engine.sandbox.gaps import is_explained_by, is_the_sandboxs_own
-from counterpanel_engine.sandbox.interpreter import CALL_SECONDS, TIMED_OUT, Sandbox, open_sandbox
+from counterpanel_engine.sandbox import interpreter
+from counterpanel_engine.sandbox.definitions import Definitions
+from counterpanel_engine.sandbox.guest.loops import REPEATS, RUNS_AWAY
+from counterpanel_engine.sandbox.interpreter import OUT_OF_FUEL, Outcome, Ran
 from counterpanel_engine.sandbox.source import Function, entry_point, parse
-from counterpanel_engine.sandbox.values import is_plain, shown
+from counterpanel_engine.sandbox.values import is_as_expected, is_plain, shown
 
+CALL_FUEL = 2 * interpreter.FUEL
+VARIES = "its result hangs on the order of a set, a hash or the rounding of a sum, which differ between Pythons"
+_UNFINISHED = (OUT_OF_FUEL, "it ran out of memory")
 _MOST_TIME_OUTS = 2
-_CALL = f"""
-def print(*_, **__): pass
-{{definitions}}
-_cp_value = _cp_failure = None
-try:
-    _cp_value = {{function}}(*_cp_arguments)
-    if type(_cp_value).__name__.endswith(('range', 'map', 'filter', 'iterator', '_keys', '_values', '_items')):
-        _cp_value = list(_cp_value)
-except Exception as _cp_error:
-    _cp_failure = type(_cp_error).__name__ + ': ' + str(_cp_error)
-_cp_value, isinstance(_cp_value, str), _cp_failure, {rewriting.REACHED}, {rewriting.CAUGHT}
-"""
+_AT_ONCE = interpreter.FUEL // 50
+_FEWEST_ROUNDS, _ROUNDS_FOR_EACH_OF_THE_INPUT = 100_000, 100
 
 
 class CannotRun(Exception):
@@ -33,10 +27,16 @@ class CannotRun(Exception):
 @dataclass(frozen=True)
 class Call:
     ending: Literal["returned", "crashed", "not_run"]
-    """An endless loop is a crash. What the sandbox lacks is not."""
+    """A loop that is proven endless is a crash. A limit of the sandbox, time included, is not."""
     value: Any = None
     error: str = ""
     reached: frozenset[int] = frozenset()
+    is_at_once: bool = False
+
+    @property
+    def runs_away(self) -> bool:
+        """It looks endless, which counts against it only if another version returns at once."""
+        return self.error == RUNS_AWAY
 
     def __str__(self) -> str:
         if self.ending == "returned":
@@ -49,49 +49,87 @@ class Code:
 
     def __init__(self, source: str, mentioned_in: str = "") -> None:
         self.source = source
-        if parse(source) is None:
+        if (tree := parse(source)) is None:
             raise CannotRun("it is not valid Python")
         if (function := entry_point(source, mentioned_in)) is None:
             raise CannotRun("it defines no function")
-        if len(re.findall(rf"^def {function.name}\(", source, re.MULTILINE)) > 1:
+        if sum(_is_a_version_of(node, function) for node in tree.body) > 1:
             raise CannotRun(f"it has two versions of {function.name}, so give only the one that you mean")
         self.function: Function = function
         try:
-            traced = rewriting.traced(source, function.name)
-        except RecursionError:
+            self.definitions = Definitions(tree, function.name)
+            self._varied, self._watched = self.definitions.varied(), self.definitions.with_watched_loops()
+        except (RecursionError, SyntaxError, ValueError):
             raise CannotRun("it is nested too deeply") from None
-        self.branches, self._left_out = traced.branches, traced.left_out
-        target = f"{function.owner}().{function.name}" if function.owner else function.name
-        self._caller = _CALL.format(definitions=traced.source, function=target)
-        with open_sandbox() as sandbox:
-            error = sandbox.run(traced.source).error
-        if error and is_the_sandboxs_own(error):
-            raise CannotRun(error)
+        if self.definitions.looks_outside:
+            raise CannotRun("it reads files or the environment")
+        loaded = interpreter.run("call", CALL_FUEL, source=self.definitions.source, function=None, arguments=[]).only
+        if loaded.limit or loaded.error:
+            raise CannotRun(loaded.limit or f"loading it fails with {loaded.error}")
 
-    def call_on(self, argument_lists: Sequence[Sequence[object]]) -> list[Call]:
+    def call_on(self, argument_lists: Sequence[Sequence[object]], expected: Sequence[object] = ()) -> list[Call]:
+        """The results that are `expected` tell only how long a search for them may rightly be."""
         calls: list[Call] = []
         time_outs = 0
-        with open_sandbox() as sandbox:
-            for arguments in argument_lists:
-                if time_outs >= _MOST_TIME_OUTS:
-                    calls.append(Call("not_run", error=f"{time_outs} earlier calls did not finish"))
-                else:
-                    calls.append(self._call(sandbox, arguments))
-                    time_outs += calls[-1].error.startswith(TIMED_OUT)
+        for at, arguments in enumerate(argument_lists):
+            if time_outs >= _MOST_TIME_OUTS:
+                calls.append(Call("not_run", error=f"{time_outs} earlier calls did not finish"))
+            else:
+                calls.append(self._call(list(arguments), expected[at : at + 1]))
+                time_outs += calls[-1].error in (*_UNFINISHED, REPEATS, RUNS_AWAY)
         return calls
 
-    def _call(self, sandbox: Sandbox, arguments: Sequence[object]) -> Call:
-        ran = sandbox.run(self._caller, {"_cp_arguments": list(arguments)}, CALL_SECONDS)
-        value, is_text, error, reached, caught = (None, False, ran.error, (), []) if ran.error else ran.value
-        if gap := next(filter(self._is_no_fault_of_its_own, [*caught, error or ""]), None):
-            return Call("not_run", error=gap)
-        if error:
-            return Call("crashed", error=error.removesuffix(": ")[:300], reached=frozenset(reached))
-        # What cannot leave the sandbox arrives as its description.
-        if not is_plain(value) or isinstance(value, str) != is_text:
-            return Call("not_run", error="it returns an object that is not plain data")
-        return Call("returned", value, reached=frozenset(reached))
+    def run(self, job: str, given: object, is_alike: Callable[[Outcome, Outcome], bool], **fields: object) -> Ran:
+        """Runs a job, and again where that tells more. `given` holds the numbers that the code is to work on.
 
-    def _is_no_fault_of_its_own(self, error: str) -> bool:
-        was_left_out = any(f"NameError: name '{name}'" in error for name in self._left_out)
-        return was_left_out or is_the_sandboxs_own(error) or is_explained_by(self.source, error)
+        Work that did not finish is watched for an endless loop. What did is tried as another Python would do it.
+        """
+        ran = interpreter.run(job, CALL_FUEL, source=self.definitions.source, **fields)
+        if self._watched and {ran.cut_short, *(each.limit for each in ran.outcomes)}.intersection(_UNFINISHED):
+            rounds = max([_FEWEST_ROUNDS, *(_ROUNDS_FOR_EACH_OF_THE_INPUT * each for each in _sizes(given))])
+            loops = (rounds, self.definitions.is_determined)
+            watched = interpreter.run(job, CALL_FUEL, source=self._watched, loops=loops, **fields)
+            for at, outcome in enumerate(watched.outcomes):
+                is_open = at == len(ran.outcomes) or (at < len(ran.outcomes) and ran.outcomes[at].limit in _UNFINISHED)
+                if is_open and outcome.limit in (REPEATS, RUNS_AWAY):
+                    is_proven = outcome.limit == REPEATS
+                    found = {"error": outcome.limit, "limit": "" if is_proven else RUNS_AWAY, "lines": []}
+                    ran.outcomes[at : at + 1] = [outcome.model_copy(update=found)]
+        if self._varied and not all(each.limit for each in ran.outcomes):
+            varied = interpreter.run(job, CALL_FUEL, source=self._varied, varied=True, **fields)
+            for ours, theirs in zip(ran.outcomes, varied.outcomes, strict=False):
+                if not ours.limit and not theirs.limit and not is_alike(ours, theirs):
+                    ours.limit = VARIES
+        return ran
+
+    def _call(self, arguments: list[object], expected: object) -> Call:
+        name = f"{self.function.owner}().{self.function.name}" if self.function.owner else self.function.name
+        ran = self.run("call", [arguments, expected], _give_the_same, function=name, arguments=arguments)
+        outcome = ran.only
+        if outcome.limit or not is_plain(outcome.value):
+            return Call("not_run", error=outcome.limit or "it returns an object that is not plain data")
+        call = Call("returned", outcome.value, "", self.definitions.entered(outcome.lines), ran.fuel < _AT_ONCE)
+        return replace(call, ending="crashed", error=outcome.error) if outcome.error else call
+
+
+def _is_a_version_of(node: ast.stmt, function: Function) -> bool:
+    is_it = isinstance(node, ast.FunctionDef) and node.name == function.name
+    return is_it and not any("overload" in ast.unparse(each) for each in getattr(node, "decorator_list", []))
+
+
+def _give_the_same(ours: Outcome, theirs: Outcome) -> bool:
+    return bool(ours.error) == bool(theirs.error) and is_as_expected(ours.value, theirs.value)
+
+
+def _sizes(value: object) -> Iterator[int]:
+    """What could make a loop long with good reason: large numbers, small tolerances and long data."""
+    if isinstance(value, int):
+        yield abs(value)
+    elif isinstance(value, float) and 1e-300 < abs(value) < 1e300:
+        yield int(max(abs(value), 1 / abs(value)))
+    elif isinstance(value, str | bytes):
+        yield max(len(value) ** 2, int(value) if len(value) < 20 and value.isascii() and value.isdigit() else 0)
+    elif isinstance(value, list | tuple | set | frozenset | dict):
+        yield len(value) ** 2
+        for each in value.items() if isinstance(value, dict) else value:
+            yield from _sizes(each)

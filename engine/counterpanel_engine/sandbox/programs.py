@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel
 
-from counterpanel_engine.sandbox.interpreter import open_sandbox
-from counterpanel_engine.sandbox.rewriting import with_lazy_generators
+from counterpanel_engine.sandbox import interpreter
 
 _SHOWN_CHARS = 2000
 _FLOAT_NOISE = re.compile(r"\d+\.\d*(0{7}|9{7})\d{1,3}\b")
@@ -20,10 +19,9 @@ class Execution(BaseModel):
 
 
 def run_program(program: str, names: Mapping[str, object] | None = None) -> Execution:
-    with open_sandbox() as sandbox:
-        ran = sandbox.run(with_lazy_generators(program), names)
+    ran = interpreter.run("program", interpreter.FUEL, source=program, names=dict(names or {}), result=None).only
     lines = ran.printed.strip().splitlines()
-    error = ran.error or (None if lines else "it printed nothing")
+    error = ran.limit or ran.error or (None if lines else "it printed nothing")
     if error is None and len(lines[-1]) > _SHOWN_CHARS:
         error = f"its last line was over {_SHOWN_CHARS} characters long"
     return Execution(

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from counterpanel_engine import text
+from counterpanel_engine.sandbox import interpreter
 from counterpanel_engine.sandbox.functions import CannotRun
-from counterpanel_engine.sandbox.interpreter import open_sandbox
-from counterpanel_engine.sandbox.rewriting import with_lazy_generators
 from counterpanel_engine.sandbox.source import entry_point
 
 _LOOP = """
@@ -27,7 +27,7 @@ for _cp_input in inputs:
         _cp_error = 'holds did not return True or False'
     if _cp_held and _cp_failed:
         break
-_cp_tried, _cp_held, _cp_failed, _cp_first[:400], _cp_error[:300]
+_cp_found = _cp_tried, _cp_held, _cp_failed, _cp_first[:400], _cp_error[:300]
 """
 
 
@@ -44,11 +44,11 @@ def search(program: str) -> Search:
     function = entry_point(program, "holds(")
     if function is None or function.name != "holds" or function.owner:
         raise CannotRun("it is not valid Python that defines holds")
-    with open_sandbox() as sandbox:
-        ran = sandbox.run(with_lazy_generators(program) + "\n" + _LOOP.format(spread=function.least > 1))
-    if ran.error:
-        raise CannotRun(ran.error)
-    tried, held, failed, first_failure, error = ran.value
-    if (held + failed) * 2 <= tried:
-        raise CannotRun(error)
-    return Search(held, failed, first_failure)
+    source = program + "\n" + _LOOP.format(spread=function.least > 1)
+    ran = interpreter.run("program", interpreter.FUEL, source=source, names={}, result="_cp_found").only
+    match ran.value:
+        case (int(tried), int(held), int(failed), str(first_failure), str(error)):
+            if (held + failed) * 2 <= tried:
+                raise CannotRun(text.storable(error))
+            return Search(held, failed, text.storable(first_failure))
+    raise CannotRun(ran.limit or ran.error or "it ended before the search did")

@@ -97,7 +97,7 @@ def names_in(node: ast.AST) -> set[str]:
 
 def _is_scaffolding(node: ast.FunctionDef) -> bool:
     """A private helper, a demonstration or a test, which returns nothing."""
-    gives_a_value = any(isinstance(each, ast.Return) and each.value for each in ast.walk(node))
+    gives_a_value = any(isinstance(each, ast.Return | ast.Yield) and each.value for each in ast.walk(node))
     shows_or_asserts = "print" in names_in(node) or any(isinstance(each, ast.Assert) for each in ast.walk(node))
     return bool(_NO_ENTRY.match(node.name)) or (shows_or_asserts and not gives_a_value)
 

@@ -5,12 +5,14 @@ import json
 import math
 import warnings
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
-_DEEPEST = 50
+_DEEPEST = 40
 _LONGEST_LITERAL = 100_000
 _SHOWN_CHARS = 400
 _SEQUENCES, _SETS = (list, tuple), (set, frozenset)
+_Number = int | float | Decimal | Fraction
 
 
 class _JsonNames(ast.NodeTransformer):
@@ -42,7 +44,7 @@ def is_plain(value: object, depth: int = 0) -> bool:
         return depth < _DEEPEST and all(is_plain(each, depth + 1) for each in value)
     if isinstance(value, str):
         return value.isascii() or not any("\ud800" <= char <= "\udfff" for char in value)
-    return value is None or isinstance(value, int | float | complex | bytes | Decimal)
+    return value is None or isinstance(value, int | float | complex | bytes | Decimal | Fraction)
 
 
 def shown(value: object) -> str:
@@ -57,7 +59,7 @@ def is_as_expected(actual: Any, expected: Any) -> bool:
     """JSON has no tuple, set or numeric key, so an expected list or text key stands for those too."""
     if isinstance(actual, bool) or isinstance(expected, bool):
         return actual is expected
-    if isinstance(actual, int | float | Decimal) and isinstance(expected, int | float | Decimal):
+    if isinstance(actual, _Number) and isinstance(expected, _Number):
         return _same_number(actual, expected)
     if isinstance(actual, _SETS) and isinstance(expected, _SEQUENCES + _SETS):
         members = [tuple(each) if isinstance(each, list) else each for each in expected]
@@ -74,7 +76,7 @@ def is_as_expected(actual: Any, expected: Any) -> bool:
     return bool(actual == expected)
 
 
-def _same_number(first: int | float | Decimal, second: int | float | Decimal) -> bool:
+def _same_number(first: _Number, second: _Number) -> bool:
     if isinstance(first, int) and isinstance(second, int):
         return first == second
     try:
