@@ -140,7 +140,7 @@ def test_text_comes_from_standard_input_and_files(cli, server, monkeypatch, tmp_
         (["audit", "Well?", "--draft-file", "gone.txt"], "gone.txt cannot be read"),
         (["audit", "Well?", "--checks", "1"], "2 to 8 checks"),
         (["audit", "Well?", "--route", "tests"], "--tests"),
-        (["audit", "Well?", "--tests", __file__], "line 1, is not JSON"),
+        (["audit", "Well?", "--tests", counterpanel.__file__], "has no test"),
         (["audit", "--conversation", __file__], "who said what"),
         (["review", "Well?", "--attach", "memo.DOC"], "Save it as DOCX"),
         (["runs", "show", "abc"], "no run"),

@@ -14,7 +14,7 @@ import random
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import permutations
 from pathlib import Path
 
@@ -41,24 +41,24 @@ class Audited:
     """From a draft that the re-solve agreed with."""
 
 
-def is_right(answer, gold, shape):
-    return bool(answer) and cached_compare(answer, gold, shape) == "same"
+def is_right(answer, row):
+    return bool(answer) and cached_compare(answer, row["gold"], SHAPES[row["task"]], row["question"] or "") == "same"
 
 
-def audited(draft, resolve, third, gold, shape):
-    decision = table.decide(draft or "", resolve, third, shape)
+def audited(draft, resolve, third, row):
+    decision = table.decide(draft or "", resolve, third, SHAPES[row["task"]], row["question"] or "")
     return Audited(
         decision.verdict,
-        is_right(draft, gold, shape),
-        is_right(decision.answer or draft, gold, shape),
-        is_right(third, gold, shape),
+        is_right(draft, row),
+        is_right(decision.answer or draft, row),
+        is_right(third, row),
         decision.verdict == "contested",
     )
 
 
 def finals(row):
     """As the product reads a reply: one with no single number is missing, where a number is wanted."""
-    read = final_value if SHAPES[row["task"]] else str.strip
+    read = partial(final_value, problem=row["question"]) if SHAPES[row["task"]] else str.strip
     answers = {name: each["final"] for name, each in row["answers"].items() if not TOO_SMALL.search(name)}
     return {name: None if final is None else read(str(final)) or None for name, final in answers.items()}
 
@@ -77,7 +77,7 @@ def replay(rows, task):
         if row["task"] == task:
             answers = finals(row)
             for chosen in strangers(answers, 3):
-                yield audited(*(answers[name] for name in chosen), row["gold"], SHAPES[task])
+                yield audited(*(answers[name] for name in chosen), row)
 
 
 def replay_with_programs(rows, programs):
@@ -86,7 +86,7 @@ def replay_with_programs(rows, programs):
             answers, printed = finals(row), run_program(f"{program}\nprint(ans)").value
             value = printed and final_value(printed)
             for draft, resolve in strangers(answers, 2):
-                yield audited(answers[draft], answers[resolve], value, row["gold"], "number")
+                yield audited(answers[draft], answers[resolve], value, row)
 
 
 def share(flags):
@@ -124,7 +124,7 @@ def run_live(rows, model, count, seed):
     for row in random.Random(seed).sample([row for row in rows if row["task"] == "gsm"], count):
         run = counterpanel.audit(row["question"], models=model, seed=seed)
         draft, answer = (run.result.draft.answer, run.result.answer) if run.result else (None, None)
-        right = [is_right(each, row["gold"], "number") for each in (draft, answer or draft)]
+        right = [is_right(each, row) for each in (draft, answer or draft)]
         audits.append(Audited(run.verdict, *right))
         routes[f"{run.result.route}, {run.result.shape}" if run.result else "no draft"] += 1
         print(run.id, row["id"], run.verdict, f"draft {draft}, answer {answer}, gold {row['gold']}", flush=True)

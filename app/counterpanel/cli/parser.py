@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--draft-from", metavar="NAME", help="the model or family that wrote the draft")
     add("--route", choices=["full", "tests", "partial", "measure", "design", "skip"], help="overrides triage")
     add("--shape", choices=["number", "quantity", "set", "sequence", "text", "code"], help="the kind of answer")
-    add("--tests", metavar="FILE", help='JSON Lines, one {"args": [...], "expected": ...} a line')
+    add("--tests", metavar="FILE", help='asserts, pytest, doctests, or lines of {"args": [...], "expected": ...}')
     add("--conversation", metavar="FILE", help="a JSON list of role and content, or a pasted transcript")
     add("--constraint", action="append", default=[], metavar="TEXT", help="something that you confirm; repeatable")
     add("--checks", type=int, metavar="N", help="2 to 8 (default 2)")

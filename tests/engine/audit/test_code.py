@@ -10,12 +10,14 @@ from support.twins import TWINS
 PROBLEM = "Write a function that doubles a number."
 DOUBLE, SQUARE = "def f(x):\n    return x + x", "def f(x):\n    return x * x"
 FORKED = "def f(x):\n    if x < 0:\n        return 0\n    return 2 * x"
+RUNAWAY = "n = x\n    while x == 3 and n: n += 1"
+SLOW = "def f(x):\n    return 2 * x if x < 2 else (f(x - 1) + f(x - 2)) * 0 + 2 * x"
 DOUBLES = [([2], 4), ([3], 6), ([-1], -2)]
 
 
 @pytest.fixture(autouse=True)
 def short_time_outs(monkeypatch):
-    monkeypatch.setattr("counterpanel_engine.sandbox.functions.CALL_SECONDS", 0.5)
+    monkeypatch.setattr("counterpanel_engine.sandbox.functions.CALL_FUEL", 15 * 10**8)
 
 
 def audit(draft, code=DOUBLE, cases=DOUBLES, *, added=None, problem=PROBLEM, tests=(), **fields):
@@ -47,7 +49,8 @@ def test_a_counterexample_has_what_was_really_run():
 
 
 @pytest.mark.parametrize(
-    ("body", "actual"), [("while x == 3: pass", "did not finish"), ("1 / (x - 3)", "ZeroDivisionError")]
+    ("body", "actual"),
+    [("while x == 3: pass", "did not finish"), (RUNAWAY, "did not finish"), ("1 / (x - 3)", "ZeroDivisionError")],
 )
 def test_a_crash_or_an_endless_loop_is_a_finding(body, actual):
     run = audit(f"def f(x):\n    {body}\n    return 2 * x")
@@ -76,13 +79,11 @@ def test_the_worst_input_decides(draft, code, cases, verdict, line):
 @pytest.mark.parametrize(
     ("draft", "calls"),
     [
-        ("import heapq\ndef f(x):\n    return heapq.nlargest(1, [x])", 0),
-        ("def f(x):\n    yield x", 0),
+        ("import numpy\ndef f(x):\n    return numpy.add(x, x)", 0),
         (f"Right:\n```\n{DOUBLE}\n```\nA common mistake:\n```\n{SQUARE}\n```", 0),
-        ("class N:\n    def __len__(self): return 2\n    def __init__(self): pass\ndef f(x): return len(N()) * x", 2),
         ("function f(x) { return 2 * x }", 0),
-        ("def f(x):\n    return str(x).translate({})", 2),
-        ("def f(x):\n    try:\n        return str(x).translate({})\n    except Exception:\n        return 0", 2),
+        ("def f(x):\n    return len(range(x * x * 10**10))", 2),
+        ("def f(x):\n    try:\n        return open('rate').read()\n    except Exception:\n        return 0", 2),
     ],
 )
 def test_code_that_the_sandbox_cannot_run_is_no_counterexample(draft, calls):
@@ -141,3 +142,18 @@ def test_without_a_draft_a_model_writes_the_code(route, roles):
 def test_a_lone_argument_may_come_without_its_list():
     run = audit("def f(xs):\n    return len(xs)", "def f(xs):\n    return len(xs)", [([4, 5, 6], 3), ("ab", 2)])
     assert [case.input for case in run.result.probe.cases] == ["f([4, 5, 6])", "f('ab')"]
+
+
+def test_a_right_but_slow_function_is_not_refuted():
+    search = "def f(x):\n    n = 1\n    while n != 2**x:\n        n += 1\n    return n"
+    assert audit(search, "def f(x):\n    return 2**x", [([40], 2**40)]).verdict == "unverified"
+    assert audit(SLOW, cases=[([60], 120)]).verdict == audit(SLOW, tests=[([60], 120)]).verdict == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("route", "code", "verdict"),
+    [(None, DOUBLE, "revised"), (None, None, "unverified"), ("tests", DOUBLE, "unverified")],
+)
+def test_a_loop_that_runs_away_on_a_given_test_needs_a_version_that_passes(route, code, verdict):
+    run = audit(f"def f(x):\n    {RUNAWAY}\n    return 2 * x", code, [([2], 4)], tests=DOUBLES, route=route)
+    assert run.verdict == verdict

@@ -1,19 +1,19 @@
 import pytest
 
+from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.protocols.audit.request import AuditRequest
-from counterpanel_models.errors import InputError
 from support.scripted import GEMMA, MISTRAL, QWEN, model, run_scripted
 
-PROBLEM = 'What is six times seven?\n  Keep """ this   spacing.'
+PROBLEM = 'How many eggs are six times seven?\n  Keep """ this   spacing.'
 
 
-def audit(draft="42", resolve="42", probe="42", models=(QWEN, GEMMA), **fields):
+def audit(draft="42", resolve="42", probe="42", models=(QWEN, GEMMA), question=PROBLEM, working="So it is.", **fields):
     def script(asked):
         value = probe if asked.step == "program" else resolve
-        asked.reply |= {"answer": value, "program": f"print({value!r})"}
+        asked.reply |= {"answer": value, "working": working, "program": f"print({value!r})"}
         return "" if value is None else None
 
-    return run_scripted(AuditRequest(question=PROBLEM, draft=draft, **fields), script, models)
+    return run_scripted(AuditRequest(question=question, draft=draft, **fields), script, models)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_no_usable_check_fails_the_run():
 
 
 def test_unsure_counts_as_disagreement():
-    assert audit(draft="42 apples", resolve="42 boxes", probe="42")[0].verdict == "supported"
+    assert audit(draft="42 eggs", resolve="42 boxes", probe="42")[0].verdict == "supported"
 
 
 def test_a_bare_number_does_not_join_two_checks_that_differ():
@@ -133,6 +133,52 @@ def test_perplexity_warning(draft, models, warned):
 
 
 @pytest.mark.parametrize("draft", ["Paris", "not 42", "41 or 42", "Area = 99, perimeter = 42"])
-def test_a_draft_without_one_final_number_is_refused(draft):
-    with pytest.raises(InputError, match="no single final number"):
-        audit(draft)
+def test_a_draft_without_one_final_number_is_audited_but_not_confirmed(draft):
+    run, _ = audit(draft)
+    assert (run.verdict, run.result.answer, "cannot tell" in run.result.reason) == ("revised", "42", True)
+
+
+EITHER = "Bought at $900 and sold at $650. What is the profit or loss?"
+PLANS = "Plan A costs $30 and plan B $45. Which is cheaper, and by how much?"
+
+
+@pytest.mark.parametrize(
+    ("question", "draft", "resolve", "probe", "verdict"),
+    [
+        (EITHER, "The profit is $250.", "The loss is $250", "250", "uncertain"),
+        (EITHER, "The profit is $250.", "a loss of $250", "-250", "revised"),
+        (EITHER, "The profit is $250.", "250", "250", "uncertain"),
+        (EITHER, "The loss is $250.", "$250 loss", "-250", "confirmed"),
+        (EITHER, "The loss is $250.", "$250 loss", "250", "supported"),
+        (EITHER, "The profit is $250.", "$250 profit", "250", "confirmed"),
+        (EITHER, "The profit is $250.", "$250 profit", "-250", "contested"),
+        (PLANS, "Plan B is cheaper by $15.", "Plan A is cheaper by $15", "15", "uncertain"),
+        (PLANS, "Plan A is cheaper by $15.", "Plan A is $15 cheaper", "15", "confirmed"),
+        (
+            "We had $500 and spent $580. How far over budget are we?",
+            "We are $80 over budget.",
+            "$80",
+            "80",
+            "confirmed",
+        ),
+        ("What version comes 2 after 4.8?", "4.1", "4.10", "4.10", "revised"),
+    ],
+)
+def test_the_meaning_around_a_number_counts(question, draft, resolve, probe, verdict):
+    assert audit(draft, resolve, probe, question=question)[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("working", "parting"),
+    [
+        (
+            "Boxes: 6 * 7 = 42.\nShe keeps 42 - 2 = 40.",
+            "Both reach 42. Then the draft has “42 + 2 = 44”, where the re-solve has “She keeps 42 - 2 = 40”.",
+        ),
+        ("Five eights: 5 * 8 = 40.", None),
+    ],
+)
+def test_a_revision_says_where_the_workings_part(working, parting):
+    run, _ = audit("6 * 7 = 42, and then 42 + 2 = 44", "40", "40", working=working)
+    assert (run.verdict, run.result.parting) == ("revised", parting)
+    assert ("Where they part" in [block.label for block in run_document(run)]) == bool(parting)

@@ -1,10 +1,12 @@
 """The shape of a problem's answer and the probe that could disprove it, from the problem alone."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from counterpanel_engine import text
 from counterpanel_engine.equivalence import Shape, numbers_in
+from counterpanel_engine.equivalence.directions import directions_in
+from counterpanel_engine.equivalence.problems import read_problem
 from counterpanel_engine.protocols.audit.result import ProbeKind
 from counterpanel_engine.text import cues
 
@@ -20,6 +22,15 @@ class AnswerShape:
     yes_or_no: bool = False
     calculable: bool = True
     """False if nothing in the problem suggests that a program could work the answer out."""
+    problem: str = field(default="", repr=False)
+    """Its words tell a unit from a word that changes a number."""
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether a number alone cannot answer it: "Profit or loss, and how much?"."""
+        asked = read_problem(self.problem)
+        has_both_ways = bool(directions_in(asked.asking) - asked.directions)
+        return self.shape in ("number", "quantity") and (asked.asks_which or has_both_ways)
 
 
 def gives_figures(problem: str) -> bool:
@@ -30,6 +41,10 @@ def gives_figures(problem: str) -> bool:
 
 
 def shape_of_answer(problem: str, shape: Shape | None) -> AnswerShape:
+    return replace(_characterised(problem, shape), problem=problem)
+
+
+def _characterised(problem: str, shape: Shape | None) -> AnswerShape:
     asking = cues.asking_part(problem)
     if shape == "code" or (shape is None and cues.found("code_task", problem)):
         return AnswerShape("code", "trace")

@@ -10,38 +10,35 @@ from counterpanel_engine.protocols.audit.result import Solution
 from counterpanel_engine.protocols.audit.triage import Triage
 from counterpanel_engine.sandbox.source import code_in
 from counterpanel_engine.text import cues
-from counterpanel_models.errors import InputError, Remedy
 
 NUMERIC = ("number", "quantity")
-# "9 eggs are left" and "9 eggs in all" would otherwise differ in their units.
-_REST_OF_A_SENTENCE = re.compile(r"(\d [a-z]+) (?:are|is|was|were|can|will|in|left|remain|remaining|altogether)\b\D*$")
 
 
 def answer_in(written: str, answer_shape: AnswerShape) -> str | None:
     if answer_shape.shape == "code":
         return code_in(written)
     if answer_shape.shape in NUMERIC:
-        value = final_value(written)
-        return value and _REST_OF_A_SENTENCE.sub(r"\1", value)
+        return final_value(written, answer_shape.problem)
     final = final_answer(written, answer_shape.shape)
     if answer_shape.yes_or_no:
-        return _stance(final or "", written) or final
+        return stance_of(written, final or "") or final
     ends_in_a_sum = answer_shape.shape == "text" and "=" in written.strip().rpartition("\n")[2]
-    return final or (final_value(written) if ends_in_a_sum else None)
+    return final or (final_value(written, answer_shape.problem) if ends_in_a_sum else None)
 
 
 def users_draft(request: AuditRequest, triaged: Triage) -> Solution | None:
     if request.draft is None:
         return None
     answer = None if triaged.route == "design" else answer_in(request.draft, triaged.answer_shape)
-    if answer is None and triaged.route == "full" and triaged.answer_shape.shape in NUMERIC:
-        raise InputError(
-            "The problem seems to ask for a number, and the draft has no single final number.", Remedy.END_WITH_ANSWER
-        )
     return Solution(answer=answer or request.draft, working=request.draft, model=None)
 
 
-def _stance(final: str, written: str) -> str | None:
+def lacks_its_number(request: AuditRequest, triaged: Triage) -> bool:
+    wants_a_number = triaged.route == "full" and triaged.answer_shape.shape in NUMERIC
+    return wants_a_number and answer_in(request.draft or "", triaged.answer_shape) is None
+
+
+def stance_of(written: str, final: str = "") -> str | None:
     """Yes or no, where the word stands by itself: "No one knows" is neither."""
     sentences = text.sentences(written) or [""]
     for passage in (final, sentences[0], sentences[-1]):

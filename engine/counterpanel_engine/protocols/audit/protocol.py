@@ -9,14 +9,14 @@ from counterpanel_engine.material.conversations import Conversation
 from counterpanel_engine.material.tables import Table
 from counterpanel_engine.material.variables import description_of, limits_of, variables_for
 from counterpanel_engine.protocols.audit import roster, steps
-from counterpanel_engine.protocols.audit.drafts import users_draft
+from counterpanel_engine.protocols.audit.drafts import lacks_its_number
 from counterpanel_engine.protocols.audit.report import AuditLayout
 from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.audit.result import AuditResult, AuditRun
 from counterpanel_engine.protocols.audit.triage import Triage, triage
 from counterpanel_engine.reports.layout import Layout
 from counterpanel_engine.rounds.session import Session
-from counterpanel_models.errors import Advice, InputError
+from counterpanel_models.errors import Advice
 from counterpanel_models.port import Model
 
 _TABLE_INSTRUCTION_TOKENS = 40
@@ -68,12 +68,8 @@ class AuditProtocol(Protocol[AuditRequest, AuditRun]):
         if request.draft is not None or conversation.closing_reply is None or is_new:
             return self.prepare(request)
         with_reply = self.prepare(AuditRequest.build(**fields | {"draft": conversation.closing_reply}))
-        try:
-            users_draft(with_reply.request, with_reply.triaged)
-        except InputError:
-            # The assistant's last words were no answer, so a model writes one.
-            return self.prepare(request)
-        return with_reply
+        # If the assistant's last words were no answer, a model writes one.
+        return self.prepare(request) if lacks_its_number(with_reply.request, with_reply.triaged) else with_reply
 
     def prepare(self, request: AuditRequest) -> AuditSetup:
         return AuditSetup(request, triage(request))

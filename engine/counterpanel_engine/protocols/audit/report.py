@@ -69,6 +69,8 @@ class AuditLayout(Layout):
         if result.answer and not self._is_code:
             label = "Answer in dispute" if self._verdict == "contested" else "Answer"
             yield part([Block("lead", result.answer, label, source=author)], 2)
+        if result.parting:
+            yield part([Block("text", result.parting, "Where they part")], 2)
         yield part([Block("text", f"{result.route}. {result.route_reason}", "Route")], 4)
         yield part(items("No usable reply", result.missing_checks), 2)
         if result.resolve or self._probes:

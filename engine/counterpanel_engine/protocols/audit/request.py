@@ -35,6 +35,11 @@ class AuditRequest(Request):
         return "\n\n".join([*(self.messages or [self.question]), *self.constraints])
 
     @property
+    def naming_the_function(self) -> str:
+        """Where to look for the name of the function that is meant."""
+        return "\n".join([self.problem, *(test.script or "" for test in self.tests)])
+
+    @property
     def subject(self) -> str:
         # Never the draft: the passages would tell a blind seat what it says.
         return self.problem

@@ -65,6 +65,8 @@ class GivenTestsRun(BaseModel):
     """The first line of each block of the code that no test entered."""
     obstacle: str | None = None
     """What the sandbox lacked."""
+    runaway: Counterexample | None = None
+    """A test on which the code seems to loop for ever. That is no failure until another version passes it."""
 
 
 class Provenance(BaseModel):
@@ -108,6 +110,8 @@ class AuditResult(BaseModel):
     """The value that the user's material gives."""
     provenance: list[Provenance] = []
     failure_modes: list[FailureMode] = []
+    parting: str | None = None
+    """Where the workings of a revised draft and of the re-solve part, if code can tell."""
     audit_line: str
 
 

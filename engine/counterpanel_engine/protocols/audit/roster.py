@@ -7,7 +7,7 @@ from counterpanel_engine import text
 from counterpanel_engine.domain.protocol import Round
 from counterpanel_engine.protocols.audit import contracts
 from counterpanel_engine.protocols.audit.answer_shape import gives_figures
-from counterpanel_engine.protocols.audit.drafts import answer_in, users_draft
+from counterpanel_engine.protocols.audit.drafts import answer_in, lacks_its_number, users_draft
 from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.audit.triage import Triage
 from counterpanel_engine.rounds.seating import ASSESSOR, RESOLVER, Seat, SeatAssigner, failure_list_label
@@ -90,6 +90,8 @@ def notes(request: AuditRequest, triaged: Triage) -> list[Advice]:
         told.append(_code_note(draft.answer, request))
     elif draft and answer_in(draft.working, triaged.answer_shape):
         told.append(f"The draft's answer is read as {draft.answer}.")
+    elif draft and lacks_its_number(request, triaged):
+        told.append(Advice("The draft has no single final number, so it cannot be confirmed.", Remedy.END_WITH_ANSWER))
     elif draft:
         told.append("The draft has no short final answer to compare. End it with a line that starts 'Answer:'.")
     if triaged.route == "measure" and not has_material(request):
@@ -106,12 +108,12 @@ def _has_checks(request: AuditRequest, triaged: Triage) -> bool:
         return False
     if (ran := triaged.draft_run) is None:
         return True
-    return not ran.failures and (ran.obstacle is None or triaged.route == "design")
+    return not ran.failures and (ran.obstacle is None or bool(ran.runaway) or triaged.route == "design")
 
 
 def _code_note(source: str, request: AuditRequest) -> str:
     try:
-        name = Code(source, request.problem).function.name
+        name = Code(source, request.naming_the_function).function.name
     except CannotRun as why:
         return f"The sandbox cannot run the draft ({why}), so it stays unverified."
     has_others = source.count("def ") > 1

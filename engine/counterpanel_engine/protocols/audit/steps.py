@@ -2,6 +2,7 @@
 
 from counterpanel_engine.domain.protocol import Ending
 from counterpanel_engine.protocols.audit import line
+from counterpanel_engine.protocols.audit.parting import where_they_part
 from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.audit.result import AuditResult
 from counterpanel_engine.protocols.audit.roster import writes_code_first
@@ -38,6 +39,7 @@ def run(request: AuditRequest, triaged: Triage, session: Session) -> Ending[Audi
         measured=findings.measured,
         provenance=findings.provenance,
         failure_modes=findings.failure_modes,
+        parting=_parting(state, findings),
         audit_line=line.audit_line(state, findings),
     )
     authors = [*filter(None, [state.drafter]), *state.checkers]
@@ -61,6 +63,12 @@ def _follow_route(state: AuditState) -> Findings:
     if answer_shape.shape == "code":
         return code.trace_edge_inputs(state)
     return values.recompute(state) if answer_shape.probe == "recompute" else claims.search_for_a_breach(state)
+
+
+def _parting(state: AuditState, findings: Findings) -> str | None:
+    if findings.decision.verdict != "revised" or findings.falsification != "recompute":
+        return None
+    return where_they_part(state.drafted().working, findings.resolve.working) if findings.resolve else None
 
 
 def _limits(state: AuditState, findings: Findings) -> str:

@@ -1,7 +1,7 @@
 """Runs the draft and the re-solve on a probe's inputs, and applies the table to each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from counterpanel_engine.protocols.audit.given import written_call
@@ -22,7 +22,7 @@ class Trace:
 
 def trace(draft: Code, resolve: Code | None, cases: Sequence[dict[str, Any]]) -> list[Trace]:
     inputs = [case["args"] for case in cases]
-    ours = draft.call_on(inputs)
+    ours = draft.call_on(inputs, [case["expected"] for case in cases])
     theirs = resolve.call_on(inputs) if resolve else [None] * len(cases)
     return [_judged(draft.function.name, *each) for each in zip(cases, ours, theirs, strict=True)]
 
@@ -39,8 +39,10 @@ def overall(agreements: Sequence[Agreement]) -> Agreement:
 
 def _judged(name: str, case: dict[str, Any], ours: Call, theirs: Call | None) -> Trace:
     expected = Call("returned", case["expected"])
-    by_resolve, by_probe = _agreement(ours, theirs), _agreement(ours, expected)
     checks_agree = _agreement(theirs, expected) == "agree"
+    if ours.runs_away and checks_agree and theirs and theirs.is_at_once:
+        ours = replace(ours, ending="crashed")
+    by_resolve, by_probe = _agreement(ours, theirs), _agreement(ours, expected)
     finding: CaseFinding
     if ours.ending == "not_run":
         finding = "not_run"

@@ -1,5 +1,6 @@
 """Picks an audit's route and says why. No model is asked, so the plan can show it."""
 
+import re
 from dataclasses import dataclass
 
 from counterpanel_engine import text
@@ -73,10 +74,13 @@ def _route_without_a_recomputation(
         return None
     if words := cues.found("world", asking):
         return "measure", f"It asks for a figure about the world (“{words}”), which only a source can settle."
+    # A puzzle may ask who, or for a favourite, but it first sets out facts to reason from.
+    if len(text.sentences(request.problem)) > 1 or cues.found("premise", request.problem):
+        return None
     if words := cues.found("taste", asking):
         return "skip", f"It is a matter of taste (“{words}”), which no check can settle."
     is_open = is_open and not cues.found("calculation", asking)
-    if is_open and len(text.sentences(request.problem)) == 1 and (words := cues.found("lookup", asking)):
+    if is_open and not re.search("[,;，、]", asking) and (words := cues.found("lookup", asking)):
         return "skip", f"It is a lookup (“{words}”), and models that recall the same thing do not check each other."
     return None
 
@@ -84,6 +88,8 @@ def _route_without_a_recomputation(
 def _route_with_tests(ran: GivenTestsRun | None) -> tuple[Route, str]:
     if ran is None:
         return "partial", "The code is not written yet, so your tests may not cover it."
+    if ran.runaway and not ran.failures:
+        return "partial", f"The code does not finish on {ran.runaway.input}, so another version is tried on it."
     if ran.passed < ran.total:
         return "tests", "Running your tests settles it."
     if ran.unreached_lines:

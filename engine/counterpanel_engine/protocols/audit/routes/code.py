@@ -5,7 +5,7 @@ from typing import Any
 
 from counterpanel_engine.forms.base import Rejected
 from counterpanel_engine.protocols.audit import contracts, tracing
-from counterpanel_engine.protocols.audit.given import run_given_tests, written_call
+from counterpanel_engine.protocols.audit.given import called_by, run_given_tests, written_call
 from counterpanel_engine.protocols.audit.result import Counterexample, Probe, Solution, TracedCase
 from counterpanel_engine.protocols.audit.roster import SOLVE, WRITE
 from counterpanel_engine.protocols.audit.state import AuditState, Findings
@@ -21,8 +21,8 @@ _TESTS_SHOWN, _LONGEST_SHOWN = 3, 200
 
 
 def write_draft(state: AuditState) -> None:
-    arity = len(state.request.tests[0].args) if state.request.tests else None
-    (written,) = state.ask_blind(WRITE, [_coder_ask(state, state.roster.drafter[0], None, arity)])
+    name, arity = called_by(state.request.tests)
+    (written,) = state.ask_blind(WRITE, [_coder_ask(state, state.roster.drafter[0], name, arity)])
     state.draft = _solution(written)
 
 
@@ -35,7 +35,8 @@ def settle_by_running(state: AuditState) -> Findings | None:
         failed = ran.total - ran.passed - ran.not_run
         decision = Decision("refuted", None, f"The draft fails {failed} of your {ran.total} tests.")
         return Findings(decision, "trace", counterexample=ran.failures[0])
-    if ran.obstacle and state.triaged.route not in ("design", "skip"):
+    awaits_the_re_solve = ran.runaway and state.triaged.route in ("partial", "full")
+    if ran.obstacle and not awaits_the_re_solve and state.triaged.route not in ("design", "skip"):
         return Findings(_cannot_run(ran.obstacle), "trace")
     if state.triaged.route == "tests":
         return Findings(Decision("confirmed", source, f"The draft passes all {ran.total} of your tests."), "trace")
@@ -43,7 +44,7 @@ def settle_by_running(state: AuditState) -> Findings | None:
 
 
 def trace_edge_inputs(state: AuditState) -> Findings:
-    draft = Code(state.drafted().answer, state.request.problem)
+    draft = Code(state.drafted().answer, state.request.naming_the_function)
     probers = state.probers_with("trace")
     solved, *listed = state.ask_blind(SOLVE, _blind_asks(state, draft.function, probers))
     resolve = _solution(solved)
@@ -67,7 +68,11 @@ def trace_edge_inputs(state: AuditState) -> Findings:
             probes,
             counterexample,
         )
-    if traces[0]:
+    if state.tests and state.tests.runaway and again and on_tests and on_tests.passed == on_tests.total:
+        return Findings(borne_out(again.source), "trace", resolve, "disagree", probes, state.tests.runaway)
+    if state.tests and state.tests.obstacle:
+        decision = _cannot_run(state.tests.obstacle)
+    elif traces[0]:
         decision = _decision(tracing.worst(traces[0]), draft.source, len(traces[0]))
     elif by_resolve == "agree":
         decision = Decision("supported", draft.source, "Both versions pass your tests, but no edge inputs were given.")
@@ -81,7 +86,8 @@ def trace_edge_inputs(state: AuditState) -> Findings:
 
 def _blind_asks(state: AuditState, function: Function, probers: list[tuple[Seat, str, str]]) -> list[Ask[Any]]:
     """The function's name and arity are all that these take from the draft."""
-    known = (f"{written_call(function.name, test.args)} == {shown(test.expected)}" for test in state.request.tests)
+    stated = [test for test in state.request.tests if test.script is None]
+    known = (f"{written_call(function.name, test.args)} == {shown(test.expected)}" for test in stated)
     examples = [each for each in known if len(each) <= _LONGEST_SHOWN][:_TESTS_SHOWN]
     task = partial(prompts.render, "audit/cases", name=function.name, arity=function.least, examples=examples)
     arity = function.least if function.least == function.most else None

@@ -58,7 +58,7 @@ def measure(state: AuditState) -> Findings:
     read_off = [provenance.of_answer(resolve.answer, quoted, material)] if resolve else []
     misquoted = [Provenance(figure=quote, origin="misquoted") for quote, passage in quotes.items() if not passage]
     for probe, _ in measured:
-        probe.agreement = agreement(draft, probe.answer, answer_shape.shape)
+        probe.agreement = agreement(draft, probe.answer, answer_shape.shape, request.problem)
 
     if measured:
         value, figures = measured[0][0].answer, measured[0][1]
@@ -67,7 +67,7 @@ def measure(state: AuditState) -> Findings:
     else:
         figures = [*read_off, *(figure for _, some in sources for figure in some), *misquoted]
         return Findings(_unmeasured(state), resolve=resolve, probes=probes, provenance=figures)
-    if agreement(draft, value, answer_shape.shape) == "agree":
+    if agreement(draft, value, answer_shape.shape, request.problem) == "agree":
         decision = Decision(
             "supported", draft, f"A model's reading of your material gives {value}, which matches the draft."
         )
@@ -79,7 +79,7 @@ def measure(state: AuditState) -> Findings:
         after_added_checks(decision, [probe for probe, _ in measured[1:]]),
         "recompute",
         resolve,
-        agreement(draft, resolve.answer if resolve else None, answer_shape.shape),
+        agreement(draft, resolve.answer if resolve else None, answer_shape.shape, request.problem),
         probes,
         measured=value,
         provenance=figures + misquoted,

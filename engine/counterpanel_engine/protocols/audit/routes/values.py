@@ -6,7 +6,7 @@ from typing import Any
 from counterpanel_engine.protocols.audit.roster import SOLVE
 from counterpanel_engine.protocols.audit.solving import Recomputation, solution, solver_ask
 from counterpanel_engine.protocols.audit.state import AuditState, Findings
-from counterpanel_engine.protocols.audit.table import after_added_checks, agreement, decide
+from counterpanel_engine.protocols.audit.table import after_added_checks, agreement, decide, probe_agreement
 from counterpanel_engine.rounds import prompts
 from counterpanel_engine.rounds.session import Ask, SeatResult
 
@@ -23,15 +23,15 @@ def recompute(state: AuditState) -> Findings:
     solved, *computed = solve_blind(state, asks)
     draft, resolve = state.drafted().answer, solution(solved, answer_shape)
     first, *added = probes = [program.probe(outcome) for program, outcome in zip(programs, computed, strict=True)]
+    again, reading = resolve.answer if resolve else None, (answer_shape.shape, answer_shape.problem)
     for probe in filter(None, probes):
-        probe.agreement = agreement(draft, probe.answer, answer_shape.shape)
-    again = resolve.answer if resolve else None
-    decision = decide(draft, again, first.answer if first else None, answer_shape.shape)
+        probe.agreement = probe_agreement(draft, again, probe.answer, *reading)
+    decision = decide(draft, again, first.answer if first else None, *reading)
     return Findings(
         after_added_checks(decision, [probe for probe in added if probe]),
         "recompute",
         resolve,
-        agreement(draft, again, answer_shape.shape),
+        agreement(draft, again, *reading),
         probes,
     )
 
