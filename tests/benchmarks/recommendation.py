@@ -14,9 +14,10 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
+from counterpanel_engine.protocols.compare.marking import mark_of
 from counterpanel_engine.protocols.compare.recommendation import confirmed_by, recommend, worth
 from counterpanel_engine.protocols.compare.result import Asked, Contestant, Given
-from counterpanel_engine.protocols.compare.scoring import accuracy, mark_of, pairs_of
+from counterpanel_engine.protocols.compare.scoring import accuracy, pairs_of
 from counterpanel_engine.rounds.seating import letter
 from counterpanel_models.family import identify
 

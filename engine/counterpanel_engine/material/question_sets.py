@@ -1,8 +1,10 @@
 """Reads a set of questions, with their answers where it has them, from CSV, XLSX, JSON or JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from string import ascii_uppercase
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,6 +15,7 @@ from counterpanel_engine.material.readers.delimited import delimited_records
 from counterpanel_engine.material.readers.text_files import decode_with_remarks, read_bytes
 from counterpanel_engine.material.readers.workbook import sheet_rows
 from counterpanel_engine.material.sections import some_of
+from counterpanel_engine.sandbox.values import read_literal
 from counterpanel_models.errors import InputError
 
 MOST_QUESTIONS = 5000
@@ -22,7 +25,9 @@ _HEADINGS = {
     "text": ("question", "questions", "problem", "prompt", "input"),
     "answer": ("answer", "answers", "correct answer", "expected answer", "expected", "gold", "target"),
     "topic": ("topic", "category", "task"),
+    "choices": ("choices", "options"),
 }
+_CHOICE_HEADING = re.compile(r"(?:(?:option|choice|answer) ?)?([a-j])|(?:option|choice) ?([1-9])")
 _Row = tuple[str, dict[str, str]]
 """Where it stands, and its cells by field."""
 
@@ -48,6 +53,7 @@ def read_questions(source: str) -> tuple[tuple[Question, ...], list[str]]:
         if not text.words(asked := fields.get("text") or ""):
             blank += [where] * any(fields.values())
             continue
+        asked = "\n".join([asked, *_choices(fields)])
         question = Question(text=asked, answer=fields.get("answer"), topic=fields.get("topic"))
         if asked not in questions:
             questions[asked] = question
@@ -62,6 +68,25 @@ def read_questions(source: str) -> tuple[tuple[Question, ...], list[str]]:
     for places, what in ((blank, "have no question"), (repeated, "repeat an earlier question")):
         remarks += [f"These {what}, and were left out: {some_of(places)}."] * bool(places)
     return tuple(questions.values()), remarks
+
+
+def _choices(fields: dict[str, str | None]) -> list[str]:
+    """As lines of the question, from a column for each choice or from one that lists them all."""
+    lettered = {letter: fields.get(letter) for letter in ascii_uppercase}
+    if listed := fields.get("choices"):
+        try:
+            items = read_literal(listed)
+        except ValueError:
+            items = None
+        if isinstance(items, dict):
+            items = items["text"] if isinstance(items.get("text"), list) else list(items.values())
+        if not isinstance(items, list | tuple):
+            if re.match(r"\W?[Aa][).:] ", listed):
+                return [listed]
+            items = next((listed.split(mark) for mark in "\n|;" if mark in listed), listed.split(","))
+        lettered = dict(zip(ascii_uppercase, map(str, items), strict=False))
+    choices = {letter: text.one_line(choice) for letter, choice in lettered.items() if choice}
+    return [f"({letter}) " + re.sub(rf"^\(?{letter}[).:] ", "", choice) for letter, choice in choices.items()]
 
 
 def _rows(source: str) -> tuple[list[_Row], list[str]]:
@@ -109,7 +134,10 @@ def _columns(headings: Sequence[str]) -> dict[str, int]:
         for field, known in _HEADINGS.items()
         if set(known) & set(names)
     }
-    return found if "text" in found else {}
+    choices = ((_CHOICE_HEADING.fullmatch(name), at) for at, name in enumerate(names))
+    lettered = {(each[1] or ascii_uppercase[int(each[2]) - 1]).upper(): at for each, at in choices if each}
+    # A lone column named A more likely holds answers, which must not reach a model.
+    return found | (lettered if {"A", "B"} <= lettered.keys() else {}) if "text" in found else {}
 
 
 def _header_of(records: Sequence[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:

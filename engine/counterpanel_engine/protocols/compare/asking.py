@@ -13,15 +13,14 @@ from counterpanel_engine.protocols.audit.answer_shape import AnswerShape, gives_
 from counterpanel_engine.protocols.audit.drafts import NUMERIC
 from counterpanel_engine.protocols.audit.solving import final_of
 from counterpanel_engine.protocols.compare.contestants import no_answer
+from counterpanel_engine.protocols.compare.marking import is_a_choice, key_of, mark_of
 from counterpanel_engine.protocols.compare.result import Given
-from counterpanel_engine.protocols.compare.scoring import mark_of
 from counterpanel_engine.rounds import prompts
 from counterpanel_engine.rounds.seating import Seat
 from counterpanel_engine.rounds.session import Ask, SeatResult
 from counterpanel_engine.text import cues
 
 _FREE_TEXT = Block("ANYTHING", " ", "", tokens=350)
-_TRUTH = {"yes": "true", "no": "false", "true": "true", "false": "false"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,9 @@ class Posed:
     @classmethod
     def of(cls, question: Question) -> "Posed":
         if question.answer is not None:
-            return cls(question, _character_of(question.answer), is_open=False)
+            is_picked = is_a_choice(question.text, question.answer)
+            answer_shape = AnswerShape("text") if is_picked else _character_of(key_of(question.answer))
+            return cls(question, replace(answer_shape, problem=question.text), is_open=False)
         answer_shape = shape_of_answer(question.text, None)
         if answer_shape.shape in NUMERIC and gives_figures(question.text) and cues.found("how_many", question.text):
             return cls(question, answer_shape, is_open=False)
@@ -65,10 +66,7 @@ class Posed:
         if (written := outcome.value) is None:
             return no_answer(outcome).model_copy(update={"text": outcome.attempts[-1].reply if whole else ""})
         answer = self._answer(written)
-        if (expected := self.question.answer) and expected.lower() in _TRUTH.values():
-            # A spreadsheet turns a column of yes and no into TRUE and FALSE.
-            answer, expected = _TRUTH.get(answer.strip(" .").lower(), answer), expected.lower()
-        mark = mark_of(answer, expected, self.shape)
+        mark = mark_of(answer, self.question.answer, self.shape, self.question.text)
         return Given(answer=answer, mark=mark, text=written.working if whole and not self.is_open else "")
 
     def _answer(self, written: contracts.Worked | Answered) -> str:

@@ -1,4 +1,4 @@
-"""Marks answers, and counts what each pair of models has in common. The equivalence code decides."""
+"""Counts right answers, and what each pair of models has in common."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,19 +6,8 @@ from itertools import combinations
 
 from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.equivalence import Equivalence, Shape, compare
-from counterpanel_engine.protocols.compare.result import Asked, Contestant, Mark, Pair
-
-_MARKS: dict[Equivalence, Mark] = {
-    Equivalence.SAME: "right",
-    Equivalence.DIFFERENT: "wrong",
-    Equivalence.UNSURE: "unsure",
-}
-
-
-def mark_of(answer: str | None, expected: str | None, shape: Shape | None = None) -> Mark:
-    if answer is None:
-        return "unusable"
-    return "unmarked" if expected is None else _MARKS[compare(answer, expected, shape)]
+from counterpanel_engine.protocols.compare.choices import letter_of, options_in
+from counterpanel_engine.protocols.compare.result import Asked, Contestant, Pair
 
 
 def counted_for(questions: Sequence[Asked], *members: int, marked: bool = True) -> list[Asked]:
@@ -39,12 +28,16 @@ def agree(question: Asked, first: int, second: int) -> bool:
     ours, theirs = question.answers[first], question.answers[second]
     if ours.answer is None or theirs.answer is None:
         return False
-    return ours.mark == theirs.mark == "right" or _are_same(ours.answer, theirs.answer, question.shape)
+    return ours.mark == theirs.mark == "right" or _are_same(
+        ours.answer, theirs.answer, question.shape, question.question
+    )
 
 
 @lru_cache(maxsize=2**16)
-def _are_same(first: str, second: str, shape: Shape | None) -> bool:
-    return compare(first, second, shape) is Equivalence.SAME
+def _are_same(first: str, second: str, shape: Shape | None, question: str) -> bool:
+    if (options := options_in(question)) and (picked := letter_of(first, options)):
+        return picked == letter_of(second, options)
+    return compare(first, second, shape, question) is Equivalence.SAME
 
 
 def pairs_of(questions: Sequence[Asked], models: Sequence[Contestant]) -> list[Pair]:
