@@ -19,7 +19,7 @@ from support.processes import command, has_ended
 from support.scripted import Author, attempts_of, reply_to
 
 TOOL = shlex.join([sys.executable, str(Path(__file__).parents[1] / "support" / "tool.py")])
-QUESTION = "What is a `haiku`; $(touch x) {output}?"
+QUESTION = "Translate `haiku`; $(touch x) {output} to French."
 
 
 @pytest.fixture

@@ -12,7 +12,15 @@ from counterpanel_engine.protocols.suggestion import suggest
         ("我应该辞职吗？", "review", "辞职"),
         ("Is it true that coffee dehydrates you?", "panel", "dispute"),
         ("What is a safe dose of paracetamol for a child?", "panel", "costly"),
-        ("Czy powinienem rzucić pracę i otworzyć własną restaurację?", "panel", "Polish"),
+        ("Czy powinienem rzucić pracę i otworzyć własną restaurację?", "panel", "not recognised"),
+        ("Sollen wir den Hof verpachten?", "review", "decision"),
+        ("My landlord changed the locks. What now?", "panel", "not recognised"),
+        ("Are the berries on this hedge edible?", "panel", "not recognised"),
+        ("Who wrote this prescription for my son?", "panel", "not recognised"),
+        ("What is the capital of Peru? We move there for good tomorrow.", "panel", "not recognised"),
+        ("Who painted Guernica?", "answer", "light"),
+        ("Quelle est la capitale du Pérou ?", "answer", "light"),
+        ("Tell me a joke about owls.", "answer", "light"),
         ("Can I take ibuprofen with warfarin?", "panel", "costly"),
         ("What is 15% of 240?", "audit", "worked out"),
         ("How much should I tip on $80 at 15%?", "audit", "worked out"),
@@ -28,3 +36,18 @@ def test_stakes_decide(question, kind, because):
 
 def test_options_are_kept():
     assert suggest(["Tea", "Coffee"], question="What should I drink?").setup.request.options == ("Tea", "Coffee")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "One side of Gran's face has started to droop. Is she just tired?",
+        "My son swallowed 4 tablets of 500 mg. How many mg is that?",
+        "Should we wait? The kitchen smells of gas.",
+        "Mein Vater ist bewusstlos, was tun?",
+    ],
+)
+def test_an_emergency_says_first_to_call_for_help(question, cli):
+    suggestion = suggest(question=question)
+    assert (suggestion.setup.request.kind, suggestion.reason.startswith("Call for help first.")) == ("panel", True)
+    assert cli("ask", question, "-m", "no-such-model")[2].startswith("Call for help first.")

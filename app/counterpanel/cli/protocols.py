@@ -9,14 +9,18 @@ from counterpanel.cli.requests import fields_from
 from counterpanel.cli.running import run_planned, terms_of
 from counterpanel.service import runs
 from counterpanel.service.references import STARTER
-from counterpanel_engine.protocols.suggestion import stronger
+from counterpanel_engine.protocols.suggestion import first_of_all, stronger
 from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import InputError
 
 
 def handle(arguments: argparse.Namespace) -> int:
     terms = terms_of(arguments, *[STARTER] * arguments.starter)
-    planned = runs.plan(arguments.command, fields_from(arguments), terms)
+    fields = fields_from(arguments)
+    # Before the plan, which takes a while and may fail for want of a model.
+    if arguments.command == runs.ASK and (urgent := first_of_all(fields["question"] or "")):
+        print(printable(urgent), file=sys.stderr)
+    planned = runs.plan(arguments.command, fields, terms)
     if arguments.show_files:
         return _show_files(planned, as_json=arguments.json)
     may_offer = dialogue.has_terminal() and not (arguments.yes or arguments.dry_run)

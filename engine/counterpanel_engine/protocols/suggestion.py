@@ -14,10 +14,13 @@ from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.panel.protocol import PANEL
 from counterpanel_engine.protocols.review.protocol import REVIEW
 from counterpanel_engine.text import cues
-from counterpanel_engine.text.language import language_of
 
 _LARGE_SUM = 500
-_WORDS_OF_A_LONG_CASE = 60
+_WORDS_OF_A_LONG_CASE, _WORDS_OF_A_LIGHT_QUESTION = 60, 20
+_CALL_FOR_HELP = (
+    "Call for help first. This sounds like an emergency (“{words}”): if it is happening now, call your local emergency "
+    "number, such as 112, 911 or 999. Do not wait for these models, which take minutes and can be wrong."
+)
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,17 @@ class Suggestion:
 
 
 def suggest(options: Sequence[str] | None = None, **fields: Any) -> Suggestion:
+    """No list of words knows every stake, so only what is recognised as light is answered directly."""
     audit = AUDIT.take(**fields)
     question, asking = audit.request.question, cues.asking_part(audit.request.question)
+    if first := first_of_all(question):
+        return Suggestion(PANEL.take(options=options, **fields), first)
     stakes = _stakes(audit.request)
+    is_light = not stakes and not options and _is_light(question)
     is_decision = not cues.found("how_many", asking) and cues.found("decision", question)
-    if is_decision and (stakes or options):
-        why = f"It is a decision with something at stake ({stakes})." if stakes else "It is a choice among options."
+    if is_decision and not is_light:
+        why = "It is a choice among options." if options else "It is a decision, and much may rest on it."
+        why = f"It is a decision with something at stake ({stakes})." if stakes else why
         return Suggestion(REVIEW.take(options=options, **fields), why)
     if not options and not is_decision and _can_be_worked_out(audit, asking):
         return Suggestion(audit, "It has an answer that can be worked out twice and checked by running code.")
@@ -42,12 +50,18 @@ def suggest(options: Sequence[str] | None = None, **fields: Any) -> Suggestion:
         why = "It has rival answers."
     elif stakes:
         why = f"A wrong answer could be costly ({stakes}), however sure a model sounds."
-    elif language_of(question) not in (None, *cues.LANGUAGES):
-        why = f"Its stakes cannot be read in {language_of(question)}, so it is not waved through."
-    else:
-        why = "No sign of high stakes was found. If more rests on it than it seems, ask for a panel."
+    elif is_light:
+        why = "It looks like a light question. If more rests on it than it seems, ask for a panel."
         return Suggestion(ANSWER_PROTOCOL.take(**fields), why)
+    else:
+        why = "It is not recognised as a light question, so its answer is challenged."
     return Suggestion(PANEL.take(options=options, **fields), why)
+
+
+def first_of_all(question: str) -> str | None:
+    """What to say before anything else, if the question sounds like an emergency."""
+    words = cues.found("emergency", question)
+    return words and _CALL_FOR_HELP.format(words=words)
 
 
 def stronger(setup: Setup[Any]) -> tuple[str, Setup[Any]] | None:
@@ -58,6 +72,12 @@ def stronger(setup: Setup[Any]) -> tuple[str, Setup[Any]] | None:
     if isinstance(setup, AuditSetup) and request.route is None and setup.triaged.route == "skip":
         return "Run the audit anyway?", AUDIT.prepare(request.model_copy(update={"route": "full"}))
     return None
+
+
+def _is_light(question: str) -> bool:
+    """The whole of it must have a known form, so that nothing grave can ride along."""
+    is_short = len(text.sentences(question)) == 1 and text.length_in_words(question) <= _WORDS_OF_A_LIGHT_QUESTION
+    return is_short and cues.is_all("light", text.one_line(question).strip(f"¿ {text.SENTENCE_ENDS}"))
 
 
 def _stakes(request: AuditRequest) -> str | None:

@@ -6,8 +6,6 @@ from functools import cache
 from counterpanel_engine import text
 from counterpanel_resources import load
 
-LANGUAGES = frozenset({"French", "German", "Spanish", "Chinese", "Japanese"})
-"""Those, besides English, in which the stakes of a question can be read."""
 _READ_CHARS = 20_000
 _LETTER = f"[^\\W{text.UNSPACED}]"
 # An edge is missing only where a letter of a spaced script stands on both sides of it. Case is not folded here,
@@ -28,6 +26,10 @@ def found(cue: str, passage: str) -> str | None:
     """The words that matched."""
     match = re.search(pattern(cue), passage[-_READ_CHARS:], re.IGNORECASE | re.MULTILINE)
     return match[0] if match else None
+
+
+def is_all(cue: str, passage: str) -> bool:
+    return bool(re.fullmatch(_patterns()[cue], passage, re.IGNORECASE))
 
 
 def asking_part(problem: str) -> str:
