@@ -7,7 +7,7 @@ from counterpanel_engine import text
 from counterpanel_engine.equivalence import directions
 from counterpanel_engine.equivalence.comparison import readable
 from counterpanel_engine.equivalence.dates import read_moment
-from counterpanel_engine.equivalence.directions import directions_in
+from counterpanel_engine.equivalence.directions import OVER, directions_in
 from counterpanel_engine.equivalence.expressions import read_expression
 from counterpanel_engine.equivalence.groups import read_group, unbulleted
 from counterpanel_engine.equivalence.markup import closing_brace, plain
@@ -26,9 +26,9 @@ _LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _HEDGE = re.compile(
-    r"\b(not|no|never|than|least|most|over|under|above|below|up to|minus|negative|half|twice|root|sqrt|wrong|incorrect"
-    r"|if|unless|either|neither|cannot|except|between|nicht|pas|не|(?:dozen|hundred|thousand|lakh|crore)s"
-    r"|\w*(?:m|b|tr)ill?[ij][oa]\w*)\b|n't|[<>≤≥≠√±^\\]|!=|- $|不|ない|第$",
+    rf"\b(not|no|never|than|least|most|{OVER}|under|above|below|up to|minus|negative|half|twice|root|sqrt|wrong"
+    r"|incorrect|if|unless|either|neither|cannot|except|between|nicht|pas|не|(?:dozen|hundred|thousand|lakh|crore)s"
+    r"|\w*(?:m|b|tr)ill?[ij][oa]\w*)\b|n't|[<>≤≥≠√±^\\]|!=|- $|不|ない|(?:第|负|負|零下|マイナス)$",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(
@@ -38,7 +38,7 @@ _DOUBT = re.compile(r"\b(?:or|but|maybe|perhaps|probably|wait|actually|squared|c
 # Where the rest of a sentence starts. A rate, such as "in a day", belongs to the unit.
 _REST = re.compile(
     r",? (?:are|is|was|were|can|will|left|remain\w*|altogether|overall|total|during|after|when|than"
-    r"|(?:in|at|for|on|from|with|to|by)(?= [^\W\d]| \d+ \w))\b"
+    r"|(?:in|at|for|on|from|with|to|by|over)(?= [^\W\d]| \d+ \w))\b"
     r"(?!.*\b(?:an?|one|each|every|per) (?:hour|day|week|month|year))"
     r"|, (?=[^\W\d])"
 )
@@ -92,8 +92,12 @@ def final_statement(answer: str, problem: str = "") -> Statement | None:
 
 def _name_in(working: str) -> str:
     """The words with which a sum or a box is brought in: "The loss is", in "The loss is 1000 - 800 = 200"."""
-    words = re.split(r"[\d$€£(\\=]", working)[0].strip(" *-")
-    return words and words + (" " if re.search(r"\b(?:is|are|was|were|of|by|to)$", words) else " = ")
+    *earlier, last = re.split(r"(?<=[,;:]) ", working)
+    # What an earlier clause says of its own figure is not said of the result.
+    leading = " ".join([*(each for each in earlier if not re.search(r"\d", each)), last])
+    words = re.split(r"[\d$€£(\\=]", leading)[0].strip(" *-:")
+    runs_on = re.search(r"\b(?:is|are|was|were|of|by|to)$", words) and not _HEDGE.search(words)
+    return words and words + (" " if runs_on else " = ")
 
 
 def _only_leads_up(lead: str, asked: Problem) -> bool:
@@ -111,7 +115,9 @@ def _repeats_the_problem(passage: str, asked: Problem) -> bool:
     if not re.search(r"\d", passage):
         return True
     mentions = [each for each in numbers_in(passage) if not each.in_words]
-    is_scene = not re.search(r"[-+*/×=]|\b(?:or|and|of|times|plus|to) \W?(?:\d|$)", passage)
+    # "15% of 240 is" puts the question again.
+    is_a_subject = re.search(r"\d\S* (?:is|equals) $", passage) and not _DOUBT.search(passage)
+    is_scene = is_a_subject or not re.search(r"[-+*/×=]|\b(?:or|and|of|times|plus|to) \W?(?:\d|$)", passage)
     return is_scene and bool(mentions) and all(each.number.value in asked.figures for each in mentions)
 
 

@@ -52,7 +52,8 @@ def plain(answer: str) -> str:
     answer = re.sub(
         "[⁰¹²³⁴-⁹⁺⁻ⁿ]+", lambda raised: f"^{raised[0]}" if raised[0].isdigit() else f"^({raised[0]})", answer
     )
-    answer = re.sub("[₀-₉]+", r"_\g<0>", answer).replace("º", "°")
+    # Alone, º makes a rank.
+    answer = re.sub("º(?= ?[CF]\\b)", "°", re.sub("[₀-₉]+", r"_\g<0>", answer))
     answer = re.sub(r"(?:(?<![\d.^])(\d+) ?)?([¼-¾⅐-⅞])", lambda part: f"({part[1] or ''} {part[2]})", answer)
     answer = unicodedata.normalize("NFKC", answer).translate(TYPOGRAPHY).translate(_SIGNS)
     answer = re.sub(r"(?<![\w)*])\*\*(?=\S)([^*]+)\*\*(?![\w(])|`([^`]+)`", lambda bold: bold[1] or bold[2], answer)

@@ -15,8 +15,9 @@ _READ_CHARS = 20_000
 FILLERS = frozenset(
     text.words(
         """a an the so therefore thus hence then and is are was were be been will would can has have had do does did
-        it its this that there of in at on for by to from with than as s all altogether total overall combined together
-        each every apiece left remain remains remaining still now exactly about approximately roughly around only just
+        it its this that these those there of in at on for by to from with than as s all altogether total overall
+        combined together each every apiece left remain remains remaining still now exactly about approximately
+        roughly around only just
         old long tall high wide deep away apart piece pieces item items unit units answer result amount final net
         make makes made get gets got which who what how many much comes works out equals
         der die das ein eine ist sind beträgt um le la les un une est de el es insgesamt"""
@@ -27,6 +28,12 @@ _ASKS_WHICH = re.compile(
     r"|(?:^|\band )(?:is|are|was|were|did|does|do|will)\b.*\w or (?!more|less|fewer|not)",
     re.IGNORECASE | re.MULTILINE,
 )
+_ASKS_WHICH_WAY = re.compile(
+    r"\bnet (?:\w+ )?(?:change|flow|effect|result|position|entry)|\bpercent(?:age)? change|\bchange in\b"
+    r"|\b(?:did|does|has|will)\b.* changed?\W*$|\bwhat is the (?:balance|outcome|position)\W*$|\bwhere .* stand\W*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HINTS_AT_VERSIONS = re.compile(r"(?i:\b(?:minor|patch|updates?|upgrad\w+)\b)|\w [A-Z]\w+ \d+\.\d")
 _EARNS = re.compile(r"\b(?:make|made|earn\w*|clear)\b", re.IGNORECASE)
 VERSION = r"versi[oó]ns?|releases?|firmware|semver|section|clause|paragraph|chapter|версия|版本|バージョン"
 
@@ -71,8 +78,24 @@ class Problem:
         return bool(_ASKS_WHICH.search(self.asking))
 
     @cached_property
+    def asks_which_way(self) -> bool:
+        """Then any word for what happened may give the number its sign: "What is the net change?"."""
+        return bool(_ASKS_WHICH_WAY.search(self.asking)) and not self.directions
+
+    @cached_property
     def asks_for_a_version(self) -> bool:
         return bool(re.search(VERSION, self.asking, re.IGNORECASE)) and not cues.found("how_many", self.asking)
+
+    @cached_property
+    def may_ask_for_a_version(self) -> bool:
+        is_hinted = _HINTS_AT_VERSIONS.search(self.text) or re.search(VERSION, self.text, re.IGNORECASE)
+        return bool(is_hinted) and not cues.found("how_many", self.asking)
+
+    @cached_property
+    def asked_unit(self) -> str:
+        """The word that a bare number would stand before: "How many minutes?", "How long, in minutes?"."""
+        named = re.findall(r"(?i:\bhow many) (\w+)|\bin (\w+)\W*$", self.asking, re.MULTILINE)
+        return "".join(named[0]) if len(named) == 1 else ""
 
     def has(self, passage: str) -> bool:
         """Whether every word of it that says anything is one of the problem's."""
@@ -90,11 +113,12 @@ class Problem:
         """What it asks the number of. Where it names nothing, whatever it counts."""
         if not self.text:
             return frozenset()
-        asks = re.search(rf"{cues.pattern('how_many')}|\b(?:number|amount|total|count) of\b|何", self.asking, re.I)
-        asked = f"{asks[0].rpartition(' ')[2]} {self.asking[asks.end() :]}" if asks else ""
-        words = text.words(asked)
-        units = set(map(stem, words[:5] if len(words) > 1 and words[1] not in FILLERS else words[:1]))
-        units.update(content_of(" ".join(re.findall(r"\bin (\w+)", self.asking))))
+        units = set(content_of(" ".join(re.findall(r"\bin (\w+)", self.asking))))
+        words: list[str] = []
+        asking = re.sub(r"(?<=many )total ", "", self.asking)
+        for asks in re.finditer(rf"{cues.pattern('how_many')}|\b(?:number|amount|total|count) of\b|何", asking, re.I):
+            words = text.words(f"{asks[0].rpartition(' ')[2]} {asking[asks.end() : asks.end() + 100]}")
+            units.update(map(stem, words[:5] if len(words) > 1 and words[1] not in FILLERS else words[:1]))
         if len(words) < 2 or words[0] != "many" or words[1] in FILLERS or directions_in(words[1]):
             after = (text.words(self.text[each.end : each.end + 40])[:2] for each in self._mentions)
             units.update(stem(word) for words in after for word in words)

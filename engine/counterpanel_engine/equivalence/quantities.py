@@ -10,7 +10,7 @@ from counterpanel_engine.equivalence.dates import MONTH
 from counterpanel_engine.equivalence.directions import directions_in
 from counterpanel_engine.equivalence.markup import FUNCTIONS
 from counterpanel_engine.equivalence.numbers import Number
-from counterpanel_engine.equivalence.problems import FILLERS, Problem
+from counterpanel_engine.equivalence.problems import FILLERS, Problem, stem
 from counterpanel_engine.equivalence.units import SYMBOLS, look_up, standard_spelling
 from counterpanel_engine.equivalence.verdicts import DIFFERENT, SAME, UNSURE, Equivalence
 
@@ -108,7 +108,7 @@ def may_be_left_out(quantity: Quantity, problem: Problem) -> bool:
     counted = re.split(r"/|\b(?:of|each|every)\b", quantity.unit)[0]
     if not counted:
         return True
-    if directions_in(quantity.unit):
+    if directions_in(quantity.unit) or _is_not_the_asked_unit(counted.strip(), problem):
         return False
     names = [name for name in re.findall(r"[^\s\d^-]+", counted) if name.lower() not in FILLERS]
 
@@ -120,6 +120,14 @@ def may_be_left_out(quantity: Quantity, problem: Problem) -> bool:
         return bool(is_known) and not quantity.currency
 
     return all(is_a_unit(name) or (at and problem.has(name)) for at, name in enumerate(names))
+
+
+def _is_not_the_asked_unit(unit: str, problem: Problem) -> bool:
+    """To "How many minutes?", a bare 5 is not 5 hours."""
+    if not problem.asked_unit or stem(unit) == stem(problem.asked_unit):
+        return False
+    given, asked = look_up(unit), look_up(standard_spelling(problem.asked_unit))
+    return bool(given and asked and given.dimensions == asked.dimensions and given != asked)
 
 
 def compare_quantities(first: Quantity, second: Quantity, problem: Problem) -> Equivalence:

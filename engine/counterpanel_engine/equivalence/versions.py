@@ -31,7 +31,7 @@ def compare_versions(a: str, b: str, shape: Shape | None, problem: Problem) -> E
     ):
         return None
     is_certain = bool(first["label"] or second["label"] or problem.asks_for_a_version)
-    if not (is_certain or names or shape == "text"):
+    if not (is_certain or names or shape == "text" or problem.may_ask_for_a_version):
         return None
     if first["number"] == second["number"]:
         # A name may as well be a word that changes the number, unless the problem has it.

@@ -30,7 +30,7 @@ class AnswerShape:
         """Whether a number alone cannot answer it: "Profit or loss, and how much?"."""
         asked = read_problem(self.problem)
         has_both_ways = bool(directions_in(asked.asking) - asked.directions)
-        return self.shape in ("number", "quantity") and (asked.asks_which or has_both_ways)
+        return self.shape in ("number", "quantity") and (asked.asks_which or asked.asks_which_way or has_both_ways)
 
 
 def gives_figures(problem: str) -> bool:
