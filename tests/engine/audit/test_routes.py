@@ -56,6 +56,7 @@ DESIGN = "Design a nightly backup for a clinic."
         ("Jo is taller than Al and Al is taller than Di, so who is the shortest?", "full", "text", "recompute"),
         ("Who is my father's only sister's child to me?", "full", "text", "recompute"),
         ("Each has another colour. Al hates red. What is the favourite of Al?", "full", "text", "recompute"),
+        ("Who won the match where Al beat Bo and Bo beat Di?", "full", "text", "recompute"),
         ("Who wrote Middlemarch?", "skip", None, None),
         ("Quelle est la capitale du Pérou ?", "skip", None, None),
         ("Which name sounds better, Nova or Luma?", "skip", None, None),

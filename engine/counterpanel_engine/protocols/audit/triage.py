@@ -12,6 +12,7 @@ from counterpanel_engine.sandbox.source import code_in, defines_a_function, pars
 from counterpanel_engine.text import cues
 
 _FEWEST_TESTS_TO_COVER = 3
+_WORDS_OF_A_LOOKUP = 10
 _WORK = {
     "recompute": "it is solved again and recomputed by a program",
     "trace": "it is written again, and both versions are run on edge inputs",
@@ -79,8 +80,8 @@ def _route_without_a_recomputation(
         return None
     if words := cues.found("taste", asking):
         return "skip", f"It is a matter of taste (“{words}”), which no check can settle."
-    is_open = is_open and not cues.found("calculation", asking)
-    if is_open and not re.search("[,;，、]", asking) and (words := cues.found("lookup", asking)):
+    is_plain = text.length_in_words(asking) <= _WORDS_OF_A_LOOKUP and not re.search("[,;，、]", asking)
+    if is_open and is_plain and not cues.found("calculation", asking) and (words := cues.found("lookup", asking)):
         return "skip", f"It is a lookup (“{words}”), and models that recall the same thing do not check each other."
     return None
 
