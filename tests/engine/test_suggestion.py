@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from counterpanel_engine.protocols.suggestion import suggest
@@ -45,9 +47,19 @@ def test_options_are_kept():
         "My son swallowed 4 tablets of 500 mg. How many mg is that?",
         "Should we wait? The kitchen smells of gas.",
         "Mein Vater ist bewusstlos, was tun?",
+        "Our baby has gone limp.",
+        "He hit his head an hour ago and is now very drowsy.",
+        "My daughter drank some drain cleaner.",
     ],
 )
 def test_an_emergency_says_first_to_call_for_help(question, cli):
     suggestion = suggest(question=question)
     assert (suggestion.setup.request.kind, suggestion.reason.startswith("Call for help first.")) == ("panel", True)
     assert cli("ask", question, "-m", "no-such-model")[2].startswith("Call for help first.")
+
+
+@pytest.mark.parametrize("kind", ["ask", "panel", "review"])
+def test_an_emergency_reaches_the_plan_whoever_chose_the_run(kind, cli):
+    code, out, err = cli(kind, "Dad is clutching his chest. Do we wait?", "-m", "manual", "--dry-run", "--json")
+    assert (code, json.loads(out)["warnings"][0]["code"]) == (0, "emergency")
+    assert err.startswith("Call for help first.")

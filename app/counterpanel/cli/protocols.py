@@ -9,7 +9,7 @@ from counterpanel.cli.requests import fields_from
 from counterpanel.cli.running import run_planned, terms_of
 from counterpanel.service import runs
 from counterpanel.service.references import STARTER
-from counterpanel_engine.protocols.suggestion import first_of_all, stronger
+from counterpanel_engine.protocols.suggestion import GIVE_ADVICE, first_of_all, stronger
 from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import InputError
 
@@ -18,7 +18,7 @@ def handle(arguments: argparse.Namespace) -> int:
     terms = terms_of(arguments, *[STARTER] * arguments.starter)
     fields = fields_from(arguments)
     # Before the plan, which takes a while and may fail for want of a model.
-    if arguments.command == runs.ASK and (urgent := first_of_all(fields["question"] or "")):
+    if arguments.command in (runs.ASK, *GIVE_ADVICE) and (urgent := first_of_all(fields["question"] or "")):
         print(printable(urgent), file=sys.stderr)
     planned = runs.plan(arguments.command, fields, terms)
     if arguments.show_files:

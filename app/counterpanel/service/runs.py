@@ -17,7 +17,7 @@ from counterpanel_engine.planning.fitting import fit_attachments
 from counterpanel_engine.planning.planner import make_plan
 from counterpanel_engine.planning.sizing import estimated_inspection
 from counterpanel_engine.protocols.registry import PROTOCOLS
-from counterpanel_engine.protocols.suggestion import suggest
+from counterpanel_engine.protocols.suggestion import emergency_warnings, suggest
 from counterpanel_engine.rounds.events import Event, Listener
 from counterpanel_engine.running import runner
 from counterpanel_engine.store.store import open_store
@@ -98,7 +98,7 @@ def plan_for(setup: Setup[Any], terms: Terms, *, because: str | None = None, ref
     return PlannedRun(setup, terms, settings, models, made).amended(
         suggested_because=because,
         notes=[*made.notes, *_costs(made, models, settings)],
-        warnings=[*made.warnings, *_memory_warnings(models, settings)],
+        warnings=[*emergency_warnings(setup), *made.warnings, *_memory_warnings(models, settings)],
     )
 
 

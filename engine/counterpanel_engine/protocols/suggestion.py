@@ -6,6 +6,7 @@ from typing import Any
 
 from counterpanel_engine import text
 from counterpanel_engine.domain.protocol import Setup
+from counterpanel_engine.domain.run import RunWarning
 from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.protocols.answer.protocol import ANSWER_PROTOCOL, AnswerRequest
 from counterpanel_engine.protocols.audit.answer_shape import gives_figures
@@ -15,6 +16,7 @@ from counterpanel_engine.protocols.panel.protocol import PANEL
 from counterpanel_engine.protocols.review.protocol import REVIEW
 from counterpanel_engine.text import cues
 
+GIVE_ADVICE = ("review", "panel")
 _LARGE_SUM = 500
 _WORDS_OF_A_LONG_CASE, _WORDS_OF_A_LIGHT_QUESTION = 60, 20
 _CALL_FOR_HELP = (
@@ -33,8 +35,9 @@ def suggest(options: Sequence[str] | None = None, **fields: Any) -> Suggestion:
     """No list of words knows every stake, so only what is recognised as light is answered directly."""
     audit = AUDIT.take(**fields)
     question, asking = audit.request.question, cues.asking_part(audit.request.question)
-    if first := first_of_all(question):
-        return Suggestion(PANEL.take(options=options, **fields), first)
+    if first_of_all(question):
+        why = "Call for help first. It sounds like an emergency, so no single model's answer is enough."
+        return Suggestion(PANEL.take(options=options, **fields), why)
     stakes = _stakes(audit.request)
     is_light = not stakes and not options and _is_light(question)
     is_decision = not cues.found("how_many", asking) and cues.found("decision", question)
@@ -62,6 +65,12 @@ def first_of_all(question: str) -> str | None:
     """What to say before anything else, if the question sounds like an emergency."""
     words = cues.found("emergency", question)
     return words and _CALL_FOR_HELP.format(words=words)
+
+
+def emergency_warnings(setup: Setup[Any]) -> list[RunWarning]:
+    """So that it reaches the plan and the result in every front end, whoever chose the kind of run."""
+    first = setup.request.kind in GIVE_ADVICE and first_of_all(setup.request.question)
+    return [RunWarning(code="emergency", text=first)] if first else []
 
 
 def stronger(setup: Setup[Any]) -> tuple[str, Setup[Any]] | None:
