@@ -34,6 +34,8 @@ class Installation:
         self.program, self.folder = program, folder
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL"))}
         self.environment = inherited | {"PATH": str(folder / "nothing"), "COUNTERPANEL_HOME": str(folder / "data")}
+        # It must prepare its own sandbox, and not find one that another installation has left.
+        self.environment["XDG_CACHE_HOME"] = str(folder / "cache")
 
     def start(self, *arguments: str, stdin: int | None = None) -> "subprocess.Popen[str]":
         command = [str(self.program), *arguments]
@@ -81,6 +83,10 @@ def check_sandbox(installed: Installation) -> None:
     draft = "def double(n):\n    return n + 2"
     run = installed.ask("audit", "Write double(n).", "--draft", draft, "--tests", "tests.jsonl", "--yes", codes=(3,))
     expect(run["result"]["counterexample"]["actual"] == "5", "the sandbox finds the counterexample")
+    (installed.folder / "tests.txt").write_text(">>> least([3, 1, 2])\n[1, 2]\n", encoding="utf-8")
+    draft = "import heapq\ndef least(numbers):\n    return heapq.nsmallest(2, numbers)"
+    run = installed.ask("audit", "Write least().", "--draft", draft, "--tests", "tests.txt", "--route", "tests", "-y")
+    expect(run["verdict"] == "confirmed", "the sandbox has the standard library, and doctests are read")
 
 
 def check_audit(installed: Installation, model: str) -> str:
