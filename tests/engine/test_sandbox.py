@@ -165,10 +165,30 @@ def test_only_demonstrations_are_left_out(source):
     assert Code(source, "f()").call_on([[1]])[0].value == 7
 
 
-@pytest.mark.parametrize(("use", "why"), [("numpy.sum(x)", "numpy"), ("os.getenv(x)", "environment")])
+@pytest.mark.parametrize(
+    ("source", "results"),
+    [
+        ("def f(x, seen=[]):\n    seen.append(x)\n    return seen", ["[1]", "[1, 2], after the earlier calls"]),
+        ("n = 0\ndef f(x):\n    global n\n    n += x\n    return n", ["1", "3, after the earlier calls"]),
+        ("def f(x, memo={}):\n    return memo.setdefault(x, 2 * x)", ["2", "4"]),
+    ],
+)
+def test_what_a_call_leaves_behind_meets_the_next(source, results):
+    assert list(map(str, Code(source).call_on([[1], [2]]))) == results
+
+
+@pytest.mark.parametrize(
+    ("use", "why"),
+    [
+        ("numpy.sum(x)", "numpy"),
+        ("os.getenv(x)", "environment"),
+        ("sys.getsizeof(x)", "machine word"),
+        ("struct.pack('2l', x, x)", "machine word"),
+    ],
+)
 def test_code_that_needs_what_the_sandbox_lacks_is_not_called_wrong(use, why):
     with pytest.raises(CannotRun, match=why):
-        Code(f"import numpy\nimport os\ndef f(x): return {use}")
+        Code(f"import numpy\nimport os, struct, sys\ndef f(x): return {use}")
 
 
 @pytest.mark.parametrize(

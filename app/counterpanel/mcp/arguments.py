@@ -71,7 +71,8 @@ class Start(Arguments):
     draft_file: str | None = Field(None, description="audit: a path, in place of draft.")
     draft_from: str | None = Field(None, description="audit: who wrote the draft, such as claude, gpt-5 or gemini.")
     tests: list[dict[str, Any]] | str | None = Field(
-        None, description='audit of code: [{"args": [...], "expected": ...}], or the path of such JSON Lines.'
+        None,
+        description='audit of code: [{"args": [...], "expected": ...}], or the path of JSON Lines or Python tests.',
     )
     conversation: list[dict[str, Any]] | str | None = Field(
         None, description="audit: earlier turns that state the problem, as role and content. Seats get only the user's."

@@ -1,6 +1,7 @@
 """An answer's code without its own demonstrations, in the forms in which the sandbox runs it."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 from counterpanel_engine.sandbox.source import names_in
@@ -9,6 +10,8 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _ONLY_IN_A_SCRIPT = frozenset({"input", "stdin", "argv", "exit", "quit", "main", "testmod"})
 _MAY_VARY = frozenset({"set", "frozenset", "_cp_set", "sum", "hash"})
 _OUTSIDE = frozenset({"environ", "getenv", "exists", "isfile", "isdir", "is_file", "is_dir", "glob", "rglob", "walk"})
+_SIZES = frozenset({"getsizeof", "calcsize", "itemsize"})
+_NATIVE_WORD = re.compile(r"@?[\w? ]*[lLnNP][\w? ]*")
 _UNFORESEEABLE = frozenset({"random", "secrets", "uuid", "os", "time", "datetime", "date"})
 
 
@@ -33,6 +36,10 @@ class Definitions:
         uses = set().union(*map(names_in, needed))
         self.looks_outside = bool(_imported(again) & {"os", "os.path", "pathlib", "glob"} and uses & _OUTSIDE)
         """At files or variables, where the sandbox would find none and raise no error."""
+        self.measures_memory = bool(uses & _SIZES) or ("struct" in _imported(again) and _packs_a_native_word(again))
+        """Sizes differ in the sandbox, which has 32 bits."""
+        self.may_remember = _may_remember(again)
+        """From one call to the next."""
 
     def entered(self, lines: Iterable[int]) -> frozenset[int]:
         reached = set(lines)
@@ -81,6 +88,21 @@ def _without_demonstrations(tree: ast.Module, needed: list[ast.stmt], entry: str
     used = {"*"}.union(*map(names_in, kept))
     is_unused = [isinstance(node, ast.Import | ast.ImportFrom) and not _bound(node) & used for node in kept]
     return [node for node, unused in zip(kept, is_unused, strict=True) if not unused or "__future__" in _imported(node)]
+
+
+def _packs_a_native_word(tree: ast.Module) -> bool:
+    calls = (each for each in ast.walk(tree) if isinstance(each, ast.Call) and each.args)
+    formats = (each.args[0] for each in calls if re.search("pack|Struct", ast.unparse(each.func)))
+    return any(isinstance(each, ast.Constant) and _NATIVE_WORD.fullmatch(str(each.value)) for each in formats)
+
+
+def _may_remember(tree: ast.Module) -> bool:
+    nodes = list(ast.walk(tree))
+    shared = [each for node in nodes if isinstance(node, ast.Module | ast.ClassDef) for each in node.body]
+    kept = [each.value for each in shared if isinstance(each, ast.Assign | ast.AnnAssign)]
+    kept += [each for node in nodes if isinstance(node, ast.arguments) for each in (*node.defaults, *node.kw_defaults)]
+    is_wrapped = any(getattr(node, "decorator_list", None) or isinstance(node, ast.Global) for node in nodes)
+    return is_wrapped or any(each and not isinstance(each, ast.Constant) for each in kept)
 
 
 def _is_main_guard(node: ast.stmt) -> bool:

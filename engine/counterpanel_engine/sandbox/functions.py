@@ -1,4 +1,4 @@
-"""Calls a function on given arguments, each time afresh."""
+"""Calls a function on given arguments, each time afresh and then, if it may keep something, in turn."""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +9,7 @@ from counterpanel_engine.sandbox import interpreter
 from counterpanel_engine.sandbox.definitions import Definitions
 from counterpanel_engine.sandbox.guest.loops import REPEATS, RUNS_AWAY
 from counterpanel_engine.sandbox.interpreter import OUT_OF_FUEL, Outcome, Ran
-from counterpanel_engine.sandbox.source import Function, entry_point, parse
+from counterpanel_engine.sandbox.source import Function, entry_point, parse, tested_class
 from counterpanel_engine.sandbox.values import is_as_expected, is_plain, shown
 
 CALL_FUEL = 2 * interpreter.FUEL
@@ -32,6 +32,8 @@ class Call:
     error: str = ""
     reached: frozenset[int] = frozenset()
     is_at_once: bool = False
+    is_after_others: bool = False
+    """Called by itself, it gives something else."""
 
     @property
     def runs_away(self) -> bool:
@@ -39,19 +41,20 @@ class Call:
         return self.error == RUNS_AWAY
 
     def __str__(self) -> str:
-        if self.ending == "returned":
-            return shown(self.value)
-        return self.error if self.ending == "crashed" else f"not run: {self.error}"
+        if self.ending == "not_run":
+            return f"not run: {self.error}"
+        result = shown(self.value) if self.ending == "returned" else self.error
+        return f"{result}, after the earlier calls" if self.is_after_others else result
 
 
 class Code:
-    """Source that provides one function. Raises CannotRun if it cannot even be loaded."""
+    """Source that provides one function, or a class that `script` tests. Raises CannotRun if it cannot be loaded."""
 
-    def __init__(self, source: str, mentioned_in: str = "") -> None:
+    def __init__(self, source: str, mentioned_in: str = "", script: str = "") -> None:
         self.source = source
         if (tree := parse(source)) is None:
             raise CannotRun("it is not valid Python")
-        if (function := entry_point(source, mentioned_in)) is None:
+        if (function := tested_class(source, script) or entry_point(source, mentioned_in)) is None:
             raise CannotRun("it defines no function")
         if sum(_is_a_version_of(node, function) for node in tree.body) > 1:
             raise CannotRun(f"it has two versions of {function.name}, so give only the one that you mean")
@@ -63,7 +66,9 @@ class Code:
             raise CannotRun("it is nested too deeply") from None
         if self.definitions.looks_outside:
             raise CannotRun("it reads files or the environment")
-        loaded = interpreter.run("call", CALL_FUEL, source=self.definitions.source, function=None, arguments=[]).only
+        if self.definitions.measures_memory:
+            raise CannotRun("it depends on the size of a machine word")
+        loaded = interpreter.run("call", CALL_FUEL, source=self.definitions.source, function=None, calls=[]).only
         if loaded.limit or loaded.error:
             raise CannotRun(loaded.limit or f"loading it fails with {loaded.error}")
 
@@ -77,7 +82,7 @@ class Code:
             else:
                 calls.append(self._call(list(arguments), expected[at : at + 1]))
                 time_outs += calls[-1].error in (*_UNFINISHED, REPEATS, RUNS_AWAY)
-        return calls
+        return self._in_turn(argument_lists, calls) if self.definitions.may_remember else calls
 
     def run(self, job: str, given: object, is_alike: Callable[[Outcome, Outcome], bool], **fields: object) -> Ran:
         """Runs a job, and again where that tells more. `given` holds the numbers that the code is to work on.
@@ -103,12 +108,26 @@ class Code:
         return ran
 
     def _call(self, arguments: list[object], expected: object) -> Call:
-        name = f"{self.function.owner}().{self.function.name}" if self.function.owner else self.function.name
-        ran = self.run("call", [arguments, expected], _give_the_same, function=name, arguments=arguments)
-        outcome = ran.only
+        ran = self.run("call", [arguments, expected], _give_the_same, function=self.function.path, calls=[arguments])
+        return self._called(ran.only, ran.fuel < _AT_ONCE)
+
+    def _in_turn(self, argument_lists: Sequence[Sequence[object]], alone: list[Call]) -> list[Call]:
+        """A default list or a cache can make a call depend on those before it, as it would in real use."""
+        returned = [at for at, call in enumerate(alone) if call.ending == "returned"]
+        if len(returned) < 2:
+            return alone
+        calls, given = list(alone), [list(argument_lists[at]) for at in returned]
+        ran = self.run("call", given, _give_the_same, function=self.function.path, calls=given)
+        for at, outcome in zip(returned, ran.outcomes, strict=False):
+            later = self._called(outcome, alone[at].is_at_once)
+            if later.ending == "crashed" or (later.ending == "returned" and str(later) != str(alone[at])):
+                calls[at] = replace(later, reached=later.reached | alone[at].reached, is_after_others=True)
+        return calls
+
+    def _called(self, outcome: Outcome, is_at_once: bool) -> Call:
         if outcome.limit or not is_plain(outcome.value):
             return Call("not_run", error=outcome.limit or "it returns an object that is not plain data")
-        call = Call("returned", outcome.value, "", self.definitions.entered(outcome.lines), ran.fuel < _AT_ONCE)
+        call = Call("returned", outcome.value, "", self.definitions.entered(outcome.lines), is_at_once)
         return replace(call, ending="crashed", error=outcome.error) if outcome.error else call
 
 

@@ -93,7 +93,7 @@ class _Worker:
                 command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, **children.APART
             )
             while _heard(self._process)[0] == "building":
-                logging.getLogger(__name__).warning("Preparing the sandbox. This takes about a minute, once.")
+                logging.getLogger(__name__).warning("Preparing the sandbox. This takes up to a minute, once.")
         return self._process
 
     def _exchange(self, process: subprocess.Popen[bytes], request: bytes) -> Ran:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from counterpanel_engine import text
 from counterpanel_engine.sandbox.functions import Code
 from counterpanel_engine.sandbox.interpreter import Outcome
-from counterpanel_engine.sandbox.source import names_in, parse
+from counterpanel_engine.sandbox.source import functions_of, names_in, parse
 
 if TYPE_CHECKING:
     from doctest import Example
@@ -51,21 +51,21 @@ class Script:
         return [node for tree in self.trees for node in ast.walk(tree)]
 
 
-def read_script(content: str, tested: str = "") -> Script:
-    """The file's own version of the function named `tested` is left out. Raises ValueError for a bad doctest."""
+def read_script(content: str, tested: frozenset[str] = frozenset()) -> Script:
+    """The file's own versions of the functions in `tested` are left out. Raises ValueError for a bad doctest."""
     script, tree = Script(), parse(textwrap.dedent(content))
     if tree is None:
         _add_examples(script, re.sub(r"(?m)^\s*(```|~~~|\"\"\"|''').*$", "", content))
         return script
     body = [each for node in tree.body for each in _unguarded(node)]
     script.trees.append(tree)
-    checkers = {node.name for node in body if isinstance(node, ast.FunctionDef) and _asserts(node)} - {tested}
+    checkers = {node.name for node in body if isinstance(node, ast.FunctionDef) and _asserts(node)} - tested
     called = set().union(*(names_in(node) for node in body if not isinstance(node, _DEFINITIONS)))
     documented = [node for node in ast.walk(tree) if isinstance(node, (ast.Module, *_DEFINITIONS))]
     docstrings = [ast.get_docstring(node) or "" for node in documented]
     for node in body:
         if isinstance(node, _DEFINITIONS):
-            if node.name == tested or (isinstance(node, ast.ClassDef) and tested in _methods(node)):
+            if node.name in tested or (isinstance(node, ast.ClassDef) and _is_a_copy(node, tested)):
                 continue
             is_a_class_of_tests = isinstance(node, ast.ClassDef) and any(m.startswith("test") for m in _methods(node))
             if is_a_class_of_tests or (node.name.startswith("test") and node.name not in called):
@@ -80,7 +80,7 @@ def read_script(content: str, tested: str = "") -> Script:
 
 def run_script(code: Code, content: str) -> tuple[list[Tested], frozenset[int]]:
     """With the blocks of the code that the tests entered."""
-    script = read_script(content, code.function.name)
+    script = read_script(content, functions_of(code.source) | {code.function.name})
     nodes = script.nodes()
     imports = [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
     imports += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
@@ -169,6 +169,10 @@ def _asserts(node: ast.AST) -> bool:
 
 def _methods(node: ast.ClassDef) -> list[str]:
     return [each.name for each in node.body if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef)]
+
+
+def _is_a_copy(node: ast.ClassDef, tested: frozenset[str]) -> bool:
+    return not tested.isdisjoint(_methods(node)) and not any(name.startswith("test") for name in _methods(node))
 
 
 class _Comparing(ast.NodeTransformer):

@@ -27,6 +27,10 @@ class Function:
     owner: str | None = None
     """The class that it is a method of."""
 
+    @property
+    def path(self) -> str:
+        return f"{self.owner}().{self.name}" if self.owner else self.name
+
     def takes(self, count: int) -> bool:
         return self.least <= count <= (count if self.most is None else self.most)
 
@@ -85,6 +89,21 @@ def entry_point(source: str, mentioned_in: str = "") -> Function | None:
     node, owner = max(reversed(offered), key=lambda each: standing(each[0]))
     count = len(node.args.posonlyargs + node.args.args) - bool(owner)
     return Function(node.name, count - len(node.args.defaults), None if node.args.vararg else count, owner)
+
+
+def functions_of(source: str) -> frozenset[str]:
+    """Without its tests and demonstrations."""
+    defined = (node for node in getattr(parse(source), "body", []) if isinstance(node, ast.FunctionDef))
+    return frozenset(node.name for node in defined if not _is_scaffolding(node) and not node.name.startswith("test"))
+
+
+def tested_class(source: str, script: str) -> Function | None:
+    """The last class that the tests name, unless they name a function of the source."""
+    named = set(re.findall(r"\w+", script))
+    tree, function = parse(source), entry_point(source, script)
+    classes = [node.name for node in tree.body if isinstance(node, ast.ClassDef)] if tree else []
+    tested = [name for name in classes if name in named]
+    return Function(tested[-1], 0, None) if tested and not (function and function.name in named) else None
 
 
 def names_in(node: ast.AST) -> set[str]:

@@ -105,3 +105,21 @@ def test_a_drafter_is_told_the_name_that_the_tests_call():
 def test_a_file_without_a_usable_test_is_refused(written, cause):
     with pytest.raises(InputError, match=cause):
         read_tests(written, "t")
+
+
+def test_a_copy_of_any_function_in_the_tests_hides_no_bug():
+    both = "def up(n):\n    return n + {}\ndef down(n):\n    return n - {}\n"
+    tests = both.format(1, 1) + "assert up(1) == 2\nassert down(1) == 0"
+    verdicts = [audit(both.format(*steps), tests).verdict for steps in ((1, 1), (2, 1), (1, 2))]
+    assert verdicts == ["confirmed", "refuted", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("end", "route", "verdict"), [(-1, None, "confirmed"), (0, None, "refuted"), (-1, "full", "unverified")]
+)
+def test_a_class_is_checked_by_its_tests(end, route, verdict):
+    draft = f"class Pile:\n    def __init__(self, *all): self.all = all\n    def top(self): return self.all[{end}]"
+    tests = read_tests("from piles import Pile\ndef test_top():\n    assert Pile(1, 2).top() == 2", "t")
+    request = AuditRequest(question="Write a pile.", draft=draft, tests=tests, route=route)
+    run, author = run_scripted(request, lambda asked: None, [QWEN, GEMMA])
+    assert (run.verdict, author.asked) == (verdict, [])

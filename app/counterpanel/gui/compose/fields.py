@@ -54,7 +54,7 @@ class Fields(QObject):
             "shape": choice("Kind of answer", _SHAPES),
             "checks": named(QSpinBox(minimum=FEWEST_CHECKS, maximum=MOST_CHECKS), "Checks"),
             "draft_from": named(QLineEdit(placeholderText="The model that wrote the answer"), "Written by"),
-            "tests": text_box("Tests", 'One on each line: {"args": [2], "expected": 4}', 3),
+            "tests": text_box("Tests", 'assert f(2) == 4, or {"args": [2], "expected": 4}', 3),
             "conversation": text_box("Conversation", "Paste a chat whose turns start with User: and Assistant:", 3),
             "constraints": text_box("Constraints", "What you agreed to in that chat, one on each line.", 2),
             "language": named(QLineEdit(placeholderText="The question's own"), "Language"),

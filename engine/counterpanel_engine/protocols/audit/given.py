@@ -35,7 +35,7 @@ def run_given_tests(source: str, request: AuditRequest) -> GivenTestsRun:
     scripts = [test.script for test in request.tests if test.script is not None]
     cases = [test for test in request.tests if test.script is None]
     try:
-        code = Code(source, request.naming_the_function)
+        code = Code(source, request.naming_the_function, request.script)
     except CannotRun as why:
         total = len(cases) + sum(read_script(script).count for script in scripts)
         return GivenTestsRun(total=total, passed=0, not_run=total, failures=[], unreached_lines=[], obstacle=str(why))

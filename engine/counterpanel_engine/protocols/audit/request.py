@@ -37,7 +37,12 @@ class AuditRequest(Request):
     @property
     def naming_the_function(self) -> str:
         """Where to look for the name of the function that is meant."""
-        return "\n".join([self.problem, *(test.script or "" for test in self.tests)])
+        return f"{self.problem}\n{self.script}"
+
+    @property
+    def script(self) -> str:
+        """The tests that are written in Python."""
+        return "\n".join(test.script for test in self.tests if test.script)
 
     @property
     def subject(self) -> str:

@@ -12,6 +12,7 @@ from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.audit.triage import Triage
 from counterpanel_engine.rounds.seating import ASSESSOR, RESOLVER, Seat, SeatAssigner, failure_list_label
 from counterpanel_engine.sandbox.functions import CannotRun, Code
+from counterpanel_engine.sandbox.source import tested_class
 from counterpanel_engine.text import cues
 from counterpanel_models.errors import Advice, Remedy
 from counterpanel_models.port import BYTES_A_TOKEN, Model
@@ -113,9 +114,11 @@ def _has_checks(request: AuditRequest, triaged: Triage) -> bool:
 
 def _code_note(source: str, request: AuditRequest) -> str:
     try:
-        name = Code(source, request.naming_the_function).function.name
+        name = Code(source, request.naming_the_function, request.script).function.name
     except CannotRun as why:
         return f"The sandbox cannot run the draft ({why}), so it stays unverified."
+    if tested_class(source, request.script):
+        return f"The class that is checked is {name}."
     has_others = source.count("def ") > 1
     return (
         f"The function that is checked is {name}."

@@ -8,7 +8,7 @@ from counterpanel_engine.protocols.audit.answer_shape import AnswerShape, gives_
 from counterpanel_engine.protocols.audit.given import run_given_tests
 from counterpanel_engine.protocols.audit.request import AuditRequest, Route
 from counterpanel_engine.protocols.audit.result import GivenTestsRun
-from counterpanel_engine.sandbox.source import code_in, defines_a_function, parse
+from counterpanel_engine.sandbox.source import code_in, defines_a_function, parse, tested_class
 from counterpanel_engine.text import cues
 
 _FEWEST_TESTS_TO_COVER = 3
@@ -56,6 +56,8 @@ def _route(
     request: AuditRequest, answer_shape: AnswerShape, asking: str, ran: GivenTestsRun | None
 ) -> tuple[Route, str]:
     if request.tests:
+        if request.draft and (tested := tested_class(code_in(request.draft), request.script)):
+            return "tests", f"Only your tests can use the class {tested.name}."
         return _route_with_tests(ran)
     if answer_shape.shape != "code" and (other := _route_without_a_recomputation(request, answer_shape, asking)):
         return other

@@ -36,16 +36,19 @@ def program(source: str, names: dict[str, object], result: str | None) -> Iterat
     yield Watch().outcome(run, printing=True)
 
 
-def call(source: str, function: str | None, arguments: list[object], **manner: Any) -> Iterator[Outcome]:
-    """Without a function, the source is only loaded."""
+def call(source: str, function: str | None, calls: list[list[object]], **manner: Any) -> Iterator[Outcome]:
+    """An outcome for each list of arguments. Without any, the source is only loaded."""
     watch, space = _solution(**manner)
 
-    def run() -> object:
+    def run(arguments: list[object]) -> object:
         value = eval(function or "", space)(*arguments)
         return list(value) if isinstance(value, Iterator | MappingView | range) else value
 
     loaded = watch.outcome(partial(_execute, source, SOLUTION, space))
-    yield watch.outcome(run) if function and not loaded.get("error") else loaded
+    if loaded.get("error") or not calls:
+        yield loaded
+    else:
+        yield from (watch.outcome(partial(run, arguments)) for arguments in calls)
 
 
 def tests(

@@ -14,7 +14,7 @@ from counterpanel_engine.rounds import prompts
 from counterpanel_engine.rounds.seating import Seat
 from counterpanel_engine.rounds.session import Ask, SeatResult
 from counterpanel_engine.sandbox.functions import CannotRun, Code
-from counterpanel_engine.sandbox.source import Function, code_in
+from counterpanel_engine.sandbox.source import Function, code_in, tested_class
 from counterpanel_engine.sandbox.values import shown
 
 _TESTS_SHOWN, _LONGEST_SHOWN = 3, 200
@@ -44,6 +44,8 @@ def settle_by_running(state: AuditState) -> Findings | None:
 
 
 def trace_edge_inputs(state: AuditState) -> Findings:
+    if tested := tested_class(state.drafted().answer, state.request.script):
+        return Findings(Decision("unverified", None, f"Only your tests can use the class {tested.name}."), "trace")
     draft = Code(state.drafted().answer, state.request.naming_the_function)
     probers = state.probers_with("trace")
     solved, *listed = state.ask_blind(SOLVE, _blind_asks(state, draft.function, probers))
