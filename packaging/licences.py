@@ -46,6 +46,7 @@ def _qt_texts(folder: Path) -> list[Path]:
 def _fixed(llama_source: Path) -> Iterator[tuple[str, str, list[Path]]]:
     python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
     yield f"Python {sys.version.split()[0]}", "PSF-2.0", [each for each in python if each.exists()]
+    yield "CPython for WebAssembly", "PSF-2.0, as in Python's folder; componentize-py holds it for the sandbox", []
     yield "llama.cpp", "MIT", [llama_source / "LICENSE", *sorted(llama_source.glob("licenses/*"))]
     if _SYSTEM_TEXTS.exists():
         yield "common-licenses", "the full texts to which other folders refer", sorted(_SYSTEM_TEXTS.iterdir())

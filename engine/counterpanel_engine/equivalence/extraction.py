@@ -59,7 +59,7 @@ def final_value(answer: str, problem: str = "") -> str | None:
     Words that say which way it goes, or whose it is, stay with it: "a loss of $200".
     """
     statement = final_statement(answer, problem)
-    return statement and str(statement)
+    return str(statement) if statement else None
 
 
 def final_statement(answer: str, problem: str = "") -> Statement | None:

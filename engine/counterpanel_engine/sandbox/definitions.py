@@ -54,7 +54,7 @@ class Definitions:
     def with_watched_loops(self) -> str | None:
         """For guest/loops.py. None if it has no loop that could be endless."""
         watcher = _WatchedLoops()
-        tree = watcher.visit(ast.parse(self.source))
+        watcher.visit(tree := ast.parse(self.source))
         return ast.unparse(tree) if watcher.count else None
 
 

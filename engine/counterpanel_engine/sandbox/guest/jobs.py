@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Iterator, MappingView
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -42,7 +42,7 @@ def call(source: str, function: str | None, calls: list[list[object]], **manner:
 
     def run(arguments: list[object]) -> object:
         value = eval(function or "", space)(*arguments)
-        return list(value) if isinstance(value, Iterator | MappingView | range) else value
+        return list(value) if isinstance(value, Iterator | KeysView | ValuesView | ItemsView | range) else value
 
     loaded = watch.outcome(partial(_execute, source, SOLUTION, space))
     if loaded.get("error") or not calls:
