@@ -161,6 +161,7 @@ def check_agent_server(installed: Installation, model: str) -> None:
 
         def ask(method: str, **params: object) -> Any:
             send(id=os.urandom(4).hex(), method=method, params=params)
+            assert server.stdout
             return json.loads(server.stdout.readline())["result"]
 
         def finished(**arguments: object) -> Any:
