@@ -18,7 +18,7 @@ from counterpanel_engine.sandbox.guest import plain
 from counterpanel_models.system import children
 
 FUEL = 10**10
-"""In WebAssembly instructions, so that a busy machine changes no result. It lasts two to four seconds."""
+"""In WebAssembly instructions, so that a busy machine changes no result. It lasts one to four seconds."""
 OUT_OF_FUEL = "it did not finish in the time allowed"
 _FUEL_FOR_A_BYTE_GIVEN = 2000
 _ENDINGS = {

@@ -135,7 +135,9 @@ def _is_as_shown(example: "Example", outcome: Outcome) -> bool:
 
     flags = sum(flag for flag, is_on in example.options.items() if is_on)
     if not example.exc_msg:
-        return not outcome.error and doctest.OutputChecker().check_output(example.want, outcome.printed, flags)
+        # Spaces at the end of a line cannot be seen, and editors add and remove them.
+        want, printed = (re.sub(r"(?m)(?<![ \t])[ \t]+$", "", each) for each in (example.want, outcome.printed))
+        return not outcome.error and doctest.OutputChecker().check_output(want, printed, flags)
     # Messages change between versions of Python, and the guest does not give an error's module.
     return example.exc_msg.partition(":")[0].strip().rpartition(".")[2] == outcome.error.partition(":")[0]
 

@@ -54,6 +54,7 @@ FILES = {
     "pytest": (PYTEST, 4, ("half(odd)", "1.5", "1")),
     "unittest": (UNITTEST, 1, ("Halves.test_odd", "to pass", "AssertionError: 1 != 1.5")),
     "doctests": (f"Halving:\n```\n{DOCTEST}```", 2, ("half(3)", "1.5", "1")),
+    "spaces at line ends": (DOCTEST.replace("\n", "  \n"), 2, ("half(3)", "1.5", "1")),
     "a docstring": (f'def half(n):\n    """\n{DOCTEST}"""\n    return n / 2', 2, ("half(3)", "1.5", "1")),
     "its own copy": (f"{RIGHT}\nif __name__ == '__main__':\n    assert half(3) == 1.5", 1, ("half(3)", "1.5", "1")),
 }
