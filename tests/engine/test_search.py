@@ -13,7 +13,7 @@ from counterpanel_engine.planning.sizing import estimated_inspection
 from counterpanel_engine.protocols.answer.protocol import AnswerRequest
 from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.review.request import ReviewRequest
-from counterpanel_engine.store import listing, search, words
+from counterpanel_engine.store import deletion, listing, search, words
 from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError
 from support.scripted import QWEN, plan_of, run_scripted
@@ -118,6 +118,34 @@ def test_deleting_leaves_no_trace_in_any_file(home, store):
     assert [hit.id for hit in history.search("lease", 100)] == [each.id for each in history.summaries()] == kept[::-1]
     with closing(sqlite3.connect(store_path())) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_copies_that_stayed_behind_when_rows_moved_are_wiped_and_no_other_row_is_touched(home, store, monkeypatch):
+    monkeypatch.setattr(deletion, "_WORTH_SHRINKING", 1)
+    store.db.execute("PRAGMA synchronous = OFF")
+    chance = random.Random(0)
+    ids = [answered(store, f"Is zq{n}qz here?", f"zq{n}qz " * chance.randrange(1, 900)) for n in range(120)]
+    # As a version that did not zero what it freed would have left them.
+    store.db.execute("PRAGMA secure_delete = OFF")
+    for run_id in chance.sample(ids, 80):
+        store.db.execute("UPDATE runs SET title = title || ? WHERE id = ?", [" " * chance.randrange(300), run_id])
+    store.db.executescript("CREATE TABLE copy AS SELECT * FROM records; DROP TABLE copy")
+    gone = chance.sample(range(120), 12)
+    kept = {run_id: store.run(run_id) for number, run_id in enumerate(ids) if number not in gone}
+    for number in gone:
+        history.delete([ids[number]])
+        assert holders(home, f"zq{number}qz", ids[number]) == []
+    answered(store, "Does a connection that stayed open write any of them back?")
+    assert holders(home, *(f"zq{number}qz" for number in gone)) == []
+    assert {run_id: store.run(run_id) for run_id in kept} == kept
+    assert store.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_deleting_most_of_the_store_gives_its_space_back():
+    with open_store(store_path()) as store:
+        run_id = answered(store, "Well?", attachments=(Attachment(name="a.txt", text="x" * 10**6, excerpt="x"),))
+    history.delete([run_id])
+    assert store_path().stat().st_size < 10**6 / 4
 
 
 def test_a_run_that_is_going_on_is_not_deleted_nor_are_those_named_with_it(store):

@@ -84,6 +84,13 @@ def test_deleting_an_old_run_clears_it_from_the_backup_too(home, backup):
     assert len(rows(backup, "SELECT id FROM runs")) == 6
 
 
+def test_a_backup_with_an_index_loses_the_runs_words_too(home):
+    with closing(sqlite3.connect(store_path())) as db:
+        migrations.apply(Database(db), stop_before="003_votes")
+    deletion.delete(store_path(), [REVIEW])
+    assert rows(home / "counterpanel.db.format-2.bak", "SELECT rowid FROM search('quayside')") == []
+
+
 def test_nothing_is_deleted_if_the_backup_would_keep_it(backup):
     with open_store(store_path()) as store:
         backup.write_bytes(b"damaged" * 100)

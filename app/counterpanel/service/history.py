@@ -56,5 +56,5 @@ def deletable(ids: Sequence[str]) -> list[RunSummary]:
 
 
 def delete(ids: Sequence[str]) -> list[RunSummary]:
-    """It rewrites the store, so give it every run at once."""
+    """It reads the whole store, so give it every run at once."""
     return deletion.delete(home.store_path(), ids)

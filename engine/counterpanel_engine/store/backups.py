@@ -38,7 +38,13 @@ def _remove_from(backup: Path, run_ids: Sequence[str]) -> None:
     with closing(sqlite3.connect(backup)) as db:
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA foreign_keys = ON")
+        ids = [(each,) for each in run_ids]
+        has_index = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'search'").fetchall()
         with db:
-            removed = db.executemany("DELETE FROM runs WHERE id = ?", [(each,) for each in run_ids]).rowcount
+            if has_index:
+                db.executemany("DELETE FROM search WHERE rowid = (SELECT number FROM runs WHERE id = ?)", ids)
+            removed = db.executemany("DELETE FROM runs WHERE id = ?", ids).rowcount
+            if has_index and removed:
+                db.execute("INSERT INTO search (search) VALUES ('optimize')")
         if removed:
             db.execute("VACUUM")

@@ -10,7 +10,7 @@ from counterpanel_engine.store import faults
 from counterpanel_models.errors import CounterpanelError
 
 FORMAT = 3
-# Long enough for a run to outwait a deletion, which rewrites the whole file.
+# Long enough for a run to outwait a deletion that shrinks the file.
 _BUSY_SECONDS = 120
 
 
@@ -42,11 +42,34 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def in_place(db: sqlite3.Connection) -> Iterator[None]:
+    """Writes with no log, for a disk that has no room for one. A power cut during a commit could harm the store."""
+    db.execute("PRAGMA journal_mode = MEMORY").fetchall()
+    db.execute("PRAGMA cache_spill = OFF")
+    try:
+        yield
+    finally:
+        # With room for neither, SQLite records the mode and then fails to start the log.
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
+
+
 def _open(path: Path) -> sqlite3.Connection:
     # Even to read, SQLite makes files beside the store. Where it cannot, and no log waits, the file is all there is.
     is_frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
     target = f"{path.absolute().as_uri()}?mode=ro&immutable=1" if is_frozen else path
-    return sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None, uri=is_frozen)
+    db = sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None, uri=is_frozen)
+    try:
+        db.execute("PRAGMA user_version").fetchall()
+    except sqlite3.Error as error:
+        db.close()
+        if not faults.is_lack_of_room(error):
+            raise
+        # Connections share an index of the log in a file. One that has the store to itself keeps that in memory.
+        db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return db
 
 
 def _keep_private(path: Path) -> None:

@@ -10,6 +10,12 @@ from counterpanel_models.errors import CounterpanelError, Remedy
 ANOTHER_FOLDER = "set COUNTERPANEL_HOME to a folder that you can write to"
 
 
+def is_lack_of_room(error: sqlite3.Error) -> bool:
+    """A quota shows as a failed write."""
+    codes = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_SHMOPEN")
+    return getattr(error, "sqlite_errorname", "") in codes
+
+
 def explained(path: Path, error: sqlite3.Error) -> CounterpanelError:
     code, said = getattr(error, "sqlite_errorname", ""), str(error)
     if said.startswith("Could not decode"):
@@ -17,6 +23,8 @@ def explained(path: Path, error: sqlite3.Error) -> CounterpanelError:
         return damaged(path, "it holds text that is not UTF-8")
     if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or said.startswith(("no such table", "no such column")):
         return damaged(path, said)
+    if code == "SQLITE_FULL":
+        return CounterpanelError(f"The store {path} cannot be used: {said}. Free a few megabytes, and try again.")
     return CounterpanelError(f"The store {path} cannot be used: {said}. Check the disk, or {ANOTHER_FOLDER}.")
 
 
