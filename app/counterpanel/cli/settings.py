@@ -1,6 +1,7 @@
 """`settings`."""
 
 import argparse
+import sys
 
 from counterpanel.cli import exits
 from counterpanel.cli.output import print_json, print_table
@@ -19,8 +20,9 @@ def handle(arguments: argparse.Namespace) -> int:
 
         given["panel"] = [model.ref for model in resolve_models(arguments.panel, settings)]
     if given:
-        settings = settings.changed(**{name: None if value == "auto" else value for name, value in given.items()})
-        settings.save()
+        settings = Settings.change(**{name: None if value == "auto" else value for name, value in given.items()})
+    for warning in settings.unknown:
+        print(warning, file=sys.stderr)
     values = {name: getattr(settings, name) for name in _NAMES}
     if arguments.json:
         print_json(values)

@@ -40,5 +40,5 @@ def adopt_panel(run_id: str) -> list[str]:
     if not (references := recommended_references(run)):
         raise InputError(f"Run {run.id} recommends no panel.", Remedy.SCORE_MODELS)
     models = resolve_models(references, settings)
-    settings.changed(panel=references).save()
+    Settings.change(panel=references)
     return [model.name for model in models]

@@ -1,5 +1,9 @@
 """The settings file. It never holds a key."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from counterpanel.userdata import home
@@ -34,6 +38,15 @@ class Settings(BaseModel):
     def memory_budget(self) -> int:
         return self.memory_bytes or memory.free()
 
+    @property
+    def unknown(self) -> list[str]:
+        """A sentence for each key of the file that means nothing here."""
+        found = [_unknown(key, key, list(type(self).model_fields)) for key in self.model_extra or {}]
+        known = [each.name for each in fields(Provider)]
+        for name, provider in self.providers.items():
+            found += [_unknown(f"providers.{name}.{key}", key, known) for key in vars(provider) if key not in known]
+        return found
+
     def changed(self, **values: object) -> "Settings":
         try:
             return self.model_validate(dict(self) | values)
@@ -57,9 +70,45 @@ class Settings(BaseModel):
             cause = str(error).partition(". ")[0]
         raise CounterpanelError(f"The settings file {path} cannot be read ({cause}). Mend it or move it away.")
 
-    def save(self) -> None:
+    @classmethod
+    @contextmanager
+    def editing(cls) -> Iterator["Settings"]:
+        """Loads them, and saves them afterwards. Other threads and processes wait their turn, so no change is lost."""
+        from filelock import FileLock
+
         path = home.settings_path()
         try:
-            home.write_private(path, self.model_dump_json(indent=2))
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            turn = FileLock(path.with_suffix(".lock"), mode=0o600).acquire()
         except OSError as error:
-            raise CounterpanelError(f"The settings cannot be saved to {path}: {error.strerror}.") from None
+            raise _unsaved(error) from None
+        with turn:
+            settings = cls.load()
+            yield settings
+            settings.save()
+
+    @classmethod
+    def change(cls, **values: object) -> "Settings":
+        with cls.editing() as settings:
+            checked = settings.changed(**values)
+            for name in values:
+                setattr(settings, name, getattr(checked, name))
+        return settings
+
+    def save(self) -> None:
+        """Replaces the whole file. To alter a part of it, use `editing` or `change`."""
+        try:
+            home.write_private(home.settings_path(), self.model_dump_json(indent=2))
+        except OSError as error:
+            raise _unsaved(error) from None
+
+
+def _unsaved(error: OSError) -> CounterpanelError:
+    return CounterpanelError(f"The settings cannot be saved to {home.settings_path()}: {error.strerror}.")
+
+
+def _unknown(place: str, key: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    meant = "".join(f" Did you mean {each!r}?" for each in get_close_matches(key.lower(), known, 1))
+    return f"{home.settings_path()} has the unknown key {place!r}, which has no effect.{meant}"

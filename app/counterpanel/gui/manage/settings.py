@@ -91,7 +91,7 @@ class SettingsPage(QWidget):
         self._change(panel=self.panel.references)
 
     def _change(self, **values: object) -> None:
-        self._inventory.change(lambda: Settings.load().changed(**values).save(), lambda _: None, self._notice.warn)
+        self._inventory.change(lambda: Settings.change(**values), lambda _: None, self._notice.warn)
 
     def _show_machine(self, found: Diagnosis) -> None:
         refill(self._facts, [holding(form([named(label(text, "muted"), name) for name, text in found.lines()]))])
