@@ -9,11 +9,13 @@ from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from counterpanel_models.local.thinking import thought_style
+from counterpanel_models.local.thinking import opened_style, shown_style, thought_style
 
 # Jinja drops the last newline of a template.
 _PLAIN = "{% for m in messages %}{{ m.content }}\n\n{% endfor %}Reply:\n\n"
 _SYSTEM_PROBE, _USER_PROBE = "system-probe-text", "user-probe-text"
+_THOUGHT_PROBE, _ANSWER_PROBE = "thought-probe-text", "answer-probe-text"
+_SHORTEST_HEADER = 12
 
 
 class _GenerationTag(Extension):
@@ -29,20 +31,24 @@ class _GenerationTag(Extension):
 class ChatTemplate:
     def __init__(self, source: str, bos: str = "", eos: str = "") -> None:
         self._tokens = {"bos_token": bos, "eos_token": eos}
-        self.is_plain = not self._adopt(source)
+        # Some templates raise on an effort that they do not know.
+        self.is_plain = not (self._adopt(source, reasoning_effort="low") or self._adopt(source))
         if self.is_plain:
             self._adopt(_PLAIN)
+        elif self.thought is None:
+            self._learn_its_reply()
 
     def render(self, system: str, prompt: str, *, thinks: bool = True) -> str:
         if self._takes_system:
-            return self._render(thinks=thinks, system=system, user=prompt)
-        return self._render(thinks=thinks, user=f"{system}\n\n{prompt}")
+            return self._render(thinks=thinks, system=system, user=prompt) + self._header
+        return self._render(thinks=thinks, user=f"{system}\n\n{prompt}") + self._header
 
     @property
     def may_think(self) -> bool:
         return self.thought is not None and not self.thought.is_closed(self.render("", ""))
 
-    def _adopt(self, source: str) -> bool:
+    def _adopt(self, source: str, **options: str) -> bool:
+        self._options, self._header = options, ""
         # A template is a program from a downloaded file, and can fail in any way.
         try:
             self._template = _environment().from_string(source)
@@ -59,14 +65,40 @@ class ChatTemplate:
             self._takes_system = False
         return _USER_PROBE in alone
 
+    def _learn_its_reply(self) -> None:
+        """How a template writes an earlier reply shows what stands before an answer: a thought, or a header."""
+        prompt = self._render(user=_USER_PROBE).rpartition(_USER_PROBE)[2]
+        header = _beyond(prompt, self._before_the_answer()) or ""
+        thinking = self._before_the_answer(reasoning_content=_THOUGHT_PROBE, thinking=_THOUGHT_PROBE)
+        before, has_thought, after = thinking.partition(_THOUGHT_PROBE)
+        opener = _beyond(prompt, before) if has_thought else None
+        if opener is not None and not (opener.strip() and header.strip()):
+            self.thought = shown_style(prompt, opener, after)
+        self.thought = self.thought or opened_style(prompt)
+        self._header = header if header.strip() and not self.thought else ""
+
+    def _before_the_answer(self, **thought: str) -> str:
+        messages = [{"role": "user", "content": _USER_PROBE}, {"role": "assistant", "content": _ANSWER_PROBE} | thought]
+        try:
+            whole = self._template.render(messages=messages, **self._options, **self._tokens)
+        except Exception:
+            return ""
+        return whole.rpartition(_USER_PROBE)[2].rpartition(_ANSWER_PROBE)[0]
+
     def _render(self, *, thinks: bool = True, **turns: str) -> str:
         return self._template.render(
             messages=[{"role": role, "content": content} for role, content in turns.items()],
             add_generation_prompt=True,
-            reasoning_effort="low",
+            **self._options,
             **self._tokens,
             **({} if thinks else {"enable_thinking": False}),
         )
+
+
+def _beyond(prompt: str, reply: str) -> str | None:
+    """What `reply` has after the prompt's end. A prompt may hold more than an earlier turn keeps."""
+    endings = (prompt[start:] for start in range(max(len(prompt) - _SHORTEST_HEADER, 0) + 1))
+    return next((reply.partition(ending)[2] for ending in endings if ending and ending in reply), None)
 
 
 def _environment() -> ImmutableSandboxedEnvironment:

@@ -1,8 +1,12 @@
 """How each kind of thinking model opens and closes its thought."""
 
+import re
 from dataclasses import dataclass
 
 THOUGHT_TOKENS = 400
+_FIRST_TAG = re.compile(r"\s*(<[^<>]+>|\[[^\[\]]+\])(.*)", re.DOTALL)
+_OPEN_THOUGHT = re.compile(r"<([^<>/]*think[^<>]*)>\s*$")
+_TAIL_CHARS = 24
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,9 @@ _STYLES = {
         always=True,
     ),
     "<|channel>thought": ThoughtStyle("<|channel>thought\n", "<channel|>"),
+    "[BEGIN FINAL RESPONSE]": ThoughtStyle(
+        "Here are my reasoning steps:\n", "[BEGIN FINAL RESPONSE]", "\n", always=True
+    ),
     "[THINK]": ThoughtStyle("[THINK]", "[/THINK]"),
     "</think>": ThoughtStyle("<think>", "</think>", "\n\n"),
 }
@@ -36,3 +43,15 @@ _STYLES = {
 
 def thought_style(template: str) -> ThoughtStyle | None:
     return next((style for marker, style in _STYLES.items() if marker in template), None)
+
+
+def shown_style(prompt: str, before: str, after: str) -> ThoughtStyle | None:
+    """From what a template writes between a prompt and an earlier thought, and between that and the answer."""
+    closing = _FIRST_TAG.fullmatch(after)
+    return ThoughtStyle(before.strip() or prompt[-_TAIL_CHARS:], closing[1], closing[2]) if closing else None
+
+
+def opened_style(prompt: str) -> ThoughtStyle | None:
+    """From a tag that the prompt leaves open."""
+    tag = _OPEN_THOUGHT.search(prompt)
+    return ThoughtStyle(f"<{tag[1]}>", f"</{tag[1]}>", "\n") if tag else None

@@ -50,7 +50,21 @@ def bytes_per_token(header: Header) -> int:
     heads = header.number("attention.head_count") or 1
     key = header.number("attention.key_length") or header.number("embedding_length") // heads
     value = header.number("attention.value_length") or key
-    return 2 * sum(_cached_heads(header)) * (key + value) + heads * _ATTENTION_BYTES_A_HEAD
+    windowed_key = header.number("attention.key_length_swa") or key
+    windowed_value = header.number("attention.value_length_swa") or value
+    cache = sum(
+        count * (windowed_key + windowed_value if _is_windowed(header, layer) else key + value)
+        for layer, count in _cached_heads(header).items()
+    )
+    return 2 * cache + heads * _ATTENTION_BYTES_A_HEAD
+
+
+def _is_windowed(header: Header, layer: int) -> bool:
+    """The pattern is a flag for each layer, or the period at which one sees everything."""
+    pattern = header.numbers("attention.sliding_window_pattern")
+    if len(pattern) == 1:
+        return pattern[0] < 1 or (layer + 1) % pattern[0] > 0
+    return layer < len(pattern) and bool(pattern[layer])
 
 
 def working_bytes(header: Header) -> int:
@@ -62,13 +76,13 @@ def working_bytes(header: Header) -> int:
     return _PROCESS_BYTES + entries * _BYTES_A_VOCABULARY_ENTRY + activations + SEQUENCES * state * recurrent_layers
 
 
-def _cached_heads(header: Header) -> list[int]:
-    """For each layer that keeps a cache of its own. Most layers of a hybrid model do not."""
+def _cached_heads(header: Header) -> dict[int, int]:
+    """By each layer that keeps a cache of its own. Most layers of a hybrid model do not."""
     layers = min(header.number("block_count"), 1024) - header.number("attention.shared_kv_layers")
     heads = header.numbers("attention.head_count_kv") or header.numbers("attention.head_count") or [0]
     if len(heads) == 1:
         heads *= layers // max(header.number("full_attention_interval"), 1)
-    return [each for each in heads[:layers] if each]
+    return {layer: count for layer, count in enumerate(heads[:layers]) if count}
 
 
 def gigabytes(size: float) -> str:

@@ -17,7 +17,6 @@ from counterpanel_models.local.worker.usage import Meter, peak_bytes
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Finish, Reply
 
-_PROSE_TEMPERATURE, _EXACT_TEMPERATURE, _THOUGHT_TEMPERATURE = 0.6, 0.2, 0.7
 _MARKER_TOKENS = 24
 
 
@@ -37,7 +36,7 @@ class _TextStream:
 class Generation:
     def __init__(self, call: Call, vocabulary: Vocabulary, context: int, emit: Callable[[Delta | Reply], None]) -> None:
         self._call, self._vocabulary, self._emit = call, vocabulary, emit
-        self._sampler = Sampler(call.seed)
+        self._sampler = Sampler(call.seed, vocabulary.sampling)
         self._answer, self._thought = _TextStream(), _TextStream()
         self._forced = 0
         self._may_end = not call.open_ended
@@ -105,7 +104,7 @@ class Generation:
         self.tokens += self._vocabulary.tokenize(style.opener)
 
     def _think(self, logits: Logits, style: ThoughtStyle) -> None:
-        token = self._sampler.pick(logits, _THOUGHT_TEMPERATURE)
+        token = self._sampler.pick(logits, self._vocabulary.sampling.for_thought)
         piece = self._vocabulary.piece(token)
         if self._vocabulary.is_end(token) or len(self.tokens) - self._prompt_length >= THOUGHT_TOKENS:
             self.tokens += self._vocabulary.tokenize(style.closer + style.then)
@@ -124,7 +123,8 @@ class Generation:
         is_label = any(heading in line for heading in self._call.label_headings)
         if self._guide and not is_label:
             self._guide.adjust(logits)
-        usual = _EXACT_TEMPERATURE if self._call.exact else _PROSE_TEMPERATURE
+        sampling = self._vocabulary.sampling
+        usual = sampling.for_calculation if self._call.exact else sampling.for_prose
         temperature = 0 if is_label or self._call.greedy else usual
         token = self._sampler.pick(logits, temperature)
         if self._vocabulary.is_end(token) and self._matcher.is_accepting():

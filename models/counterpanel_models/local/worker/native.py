@@ -46,12 +46,12 @@ class Clock:
         cls.seconds += time.monotonic() - started
 
 
-def _keep_errors(level: int, text: bytes, _: object) -> None:
+def keep_errors(level: int, text: bytes, _: object) -> None:
     if level == _ERROR_LEVEL:
         _errors.append(text.decode(errors="replace").strip().rpartition("error loading model: ")[2][:200])
 
 
-_LOG_CALLBACK = llama.llama_log_callback(_keep_errors)
+_LOG_CALLBACK = llama.llama_log_callback(keep_errors)
 
 
 class NativeModel:
@@ -79,6 +79,11 @@ class NativeModel:
         # On a CPU, flash attention writes much slower, unless a short window lets it pass over most of the cache.
         self.uses_flash_attention = bool(gpu_layers) or (not vocabulary_only and _is_mostly_windowed(pointer))
         self.template_source: str = (llama.llama_model_chat_template(pointer, None) or b"").decode(errors="replace")
+
+    def metadata(self, key: str) -> str:
+        value = ctypes.create_string_buffer(256)
+        llama.llama_model_meta_val_str(self.pointer, key.encode(), value, len(value))
+        return value.value.decode(errors="replace")
 
 
 def _description(model: llama.llama_model_p) -> bytes:

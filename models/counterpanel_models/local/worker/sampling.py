@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
+from counterpanel_models.local.temperatures import Sampling
 from counterpanel_models.local.worker.native import Logits
-
-_TOP_K = 40
-_MIN_SHARE_OF_BEST = 0.1
 
 
 class Sampler:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, sampling: Sampling | None = None) -> None:
+        self._sampling = sampling or Sampling()
         self._random = np.random.default_rng(seed)
 
     def pick(self, logits: Logits, temperature: float) -> int:
@@ -19,12 +18,16 @@ class Sampler:
             return int(logits.argmax())
         # Few tokens come near the best, and finding those is far quicker than ranking a large vocabulary.
         best = float(logits.max())
-        candidates = np.flatnonzero(logits >= best + temperature * math.log(_MIN_SHARE_OF_BEST))
+        candidates = np.flatnonzero(logits >= best + temperature * math.log(self._sampling.min_p))
         if len(candidates) == 1:
             return int(candidates[0])
-        if len(candidates) > _TOP_K:
-            candidates = candidates[np.argpartition(logits[candidates], -_TOP_K)[-_TOP_K:]]
+        top_k, top_p = self._sampling.top_k, self._sampling.top_p
+        if len(candidates) > top_k:
+            candidates = candidates[np.argpartition(logits[candidates], -top_k)[-top_k:]]
+        if top_p < 1:
+            candidates = candidates[np.argsort(-logits[candidates], kind="stable")]
         running = np.cumsum(np.exp((logits[candidates].astype(np.float64) - best) / temperature))
+        running = running[: np.searchsorted(running, top_p * running[-1]) + 1]
         return int(candidates[min(np.searchsorted(running, self._random.random() * running[-1]), len(running) - 1)])
 
 

@@ -8,6 +8,7 @@ from itertools import repeat
 import llama_cpp as llama
 from llguidance import LLTokenizer
 
+from counterpanel_models.local.temperatures import Sampling
 from counterpanel_models.local.template import ChatTemplate
 from counterpanel_models.local.worker.native import NativeModel
 
@@ -24,6 +25,7 @@ class Vocabulary:
     def __init__(self, model: NativeModel) -> None:
         self._vocab = model.vocab
         self.size = model.vocabulary_size
+        self.sampling = Sampling.advised(model.metadata)
         self._pieces: dict[int, bytes] = {}
         self._bos: int = llama.llama_vocab_bos(self._vocab)
         self.template = ChatTemplate(
