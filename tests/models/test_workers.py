@@ -69,7 +69,7 @@ def test_memory_decides_how_many_models_stay_loaded(small_gguf, memory, resident
 
 @pytest.mark.parametrize(("free", "layers"), [(0, 0), (0.5, 0), (2.7, 16), (5, 33), (80, 33)])
 def test_as_many_layers_as_fit_go_to_the_gpu(free, layers):
-    assert gpu.layers_that_fit(int(free * 2**30), int(4.2 * 2**30), 32) == layers
+    assert gpu.layers_that_fit([int(free * 2**30)], int(4.2 * 2**30), 32) == layers
 
 
 @pytest.mark.parametrize(("dies", "cause"), [(True, "failed on the GPU"), (False, "No usable GPU")])

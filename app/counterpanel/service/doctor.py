@@ -8,7 +8,7 @@ from counterpanel.userdata import home
 from counterpanel.userdata.settings import Settings
 from counterpanel_models.errors import CounterpanelError
 from counterpanel_models.hub.catalogue import fitting_kit
-from counterpanel_models.local import gpu
+from counterpanel_models.local import gpu, installation
 from counterpanel_models.local.inquiries import list_devices
 from counterpanel_models.system import children, machine, memory
 from counterpanel_models.system.memory import gigabytes
@@ -33,13 +33,12 @@ class Diagnosis:
     gpu_back_end: str
     gpu_install: str
     problem: str | None
+    warnings: list[str]
 
     def lines(self) -> list[tuple[str, str]]:
+        free = {each: f", {gigabytes(each.free_bytes)} free" for each in gpu.in_use(self.devices)}
         devices = [
-            (
-                "Device",
-                f"{each.name}: {each.description}" + (f", {gigabytes(each.free_bytes)} free" if each.is_gpu else ""),
-            )
+            ("Device", f"{each.name}: {each.description}{free.get(each, ', not used' * each.is_gpu)}")
             for each in self.devices
         ]
         return [
@@ -54,6 +53,7 @@ class Diagnosis:
             ("Kit that fits", self.kit),
             ("Runs", self.store),
             ("Downloads", self.models_folder),
+            *(("Warning", warning) for warning in self.warnings),
         ]
 
     @property
@@ -86,4 +86,5 @@ def diagnose() -> Diagnosis:
         gpu_back_end=gpu.likely_back_end(),
         gpu_install="" if children.IS_BUNDLED else gpu.install_command(gpu.likely_back_end()),
         problem=problem,
+        warnings=[*settings.unknown, *filter(None, [None if children.IS_BUNDLED else installation.path_limit()])],
     )

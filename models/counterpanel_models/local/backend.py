@@ -24,7 +24,10 @@ class LocalBackend:
         self._gpu_layers = gpu_layers if gpu.built_for() else 0
         self._workers: dict[Model, WorkerProcess] = {}  # least recently used first
         self._context: dict[Model, int] = {}
-        self._off_the_gpu: dict[Model, str] = {}
+        self._placed: dict[Model, int] = {}
+        """The layers that each model's worker has put on the GPU."""
+        self._held_to: dict[Model, int] = {}
+        self._notices: dict[Model, str] = {}
         self._just_crashed: set[Model] = set()
         self._spills = Spills(spill_to)
         self._worth_spilling: set[Model] = set()
@@ -69,7 +72,7 @@ class LocalBackend:
                     failure = Reply("", "error", message["error"])
                 elif message["type"] == "reply":
                     del written[indices[message["index"]]]
-                    reply = replace(Reply(**message["update"]), notice=self._off_the_gpu.get(model, ""))
+                    reply = replace(Reply(**message["update"]), notice=self._notices.get(model, ""))
                     if len(written) == len(indices) - 1:
                         reply = replace(reply, load_seconds=max(time.monotonic() - started - reply.seconds, 0))
                     emit(indices[message["index"]], reply)
@@ -81,8 +84,8 @@ class LocalBackend:
             failure = Reply("", "crash", str(death))
         if written and not Path(model.ref).exists():
             failure = Reply("", "error", f"its file {model.ref} is gone")
-        elif written and self._may_use_gpu(model) and not self._closed:
-            self._off_the_gpu[model] = f"{model.name} failed on the GPU ({failure.error}), so it ran on the CPU."
+        elif written and self._layers_for(model) != 0 and not self._closed:
+            self._step_down(model, failure.error)
             self._unload(model)
             self._run_batch(model, {index: calls[index] for index in written}, emit)
             return
@@ -91,13 +94,20 @@ class LocalBackend:
         for index, text in written.items():
             emit(index, Reply(text, failure.finish, failure.error))
 
-    def _may_use_gpu(self, model: Model) -> bool:
-        return self._gpu_layers != 0 and model not in self._off_the_gpu
+    def _layers_for(self, model: Model) -> int | None:
+        return self._held_to.get(model, self._gpu_layers)
+
+    def _step_down(self, model: Model, cause: str) -> None:
+        """A worker that died before it placed any layer met a broken driver, which fewer layers would not cure."""
+        self._held_to[model] = fewer = gpu.fewer_layers(self._placed.pop(model, 0), model.layers)
+        where = f"with {fewer} of its {model.layers + 1} layers there" if fewer else "on the CPU"
+        self._notices[model] = f"{model.name} failed on the GPU ({cause}), so it ran {where}."
 
     def _note_placement(self, model: Model, layers: int, free_bytes: int) -> None:
+        self._placed[model] = layers
         if not layers:
             cause = "The GPU has too little free memory" if free_bytes else "No usable GPU was found"
-            self._off_the_gpu[model] = f"{cause}, so {model.name} ran on the CPU."
+            self._held_to[model], self._notices[model] = 0, f"{cause}, so {model.name} ran on the CPU."
         elif len(self._workers) == 1:
             # A second model that stayed loaded would push the next one off the GPU.
             self._memory = min(self._memory, free_bytes)
@@ -136,7 +146,7 @@ class LocalBackend:
     def _launch(self, model: Model) -> Launch:
         # A cache grows during a run, and layers cannot be taken back off the GPU.
         grown = memory.needed(model, max(self._context[model], memory.USUAL_CONTEXT))
-        gpu_layers = self._gpu_layers if self._may_use_gpu(model) else 0
+        gpu_layers = self._layers_for(model)
         # llama.cpp repacks weights of under 8 bits for the CPU, and a mapped file would stay resident beside its copy.
         mapped = model.weight_bytes >= model.parameters or self._needed(model) > self._memory
         return Launch(model.ref, model.context or 0, machine.threads(), gpu_layers, model.layers, grown, mapped)

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import IO, Any, cast
 
-from counterpanel_models.local import gpu
+from counterpanel_models.local import gpu, installation
 from counterpanel_models.system import children
 
 _PIECE_BYTES = 2**20
@@ -23,6 +23,10 @@ _SHORT_WAITS = {"GOMP_SPINCOUNT": "5000"}
 
 class WorkerDied(Exception):
     """Its text says how, in words."""
+
+
+class BrokenInstallation(WorkerDied):
+    """The model is not to blame. Its text has the remedy."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class WorkerProcess:
                     return
                 yield answer
         self.stop()
-        raise WorkerDied(self._cause_of_death())
+        raise self._death()
 
     def spill_into(self, file: IO[bytes], room: int) -> list[int]:
         """Gives the sizes of the parts. If writing fails, the worker is of no further use."""
@@ -110,10 +114,11 @@ class WorkerProcess:
         with cast(IO[bytes], self._process.stderr) as errors:
             self._last_words.extend(line for line in errors if line.strip())
 
-    def _cause_of_death(self) -> str:
-        code = self._process.returncode
+    def _death(self) -> WorkerDied:
+        code, said = self._process.returncode, b"".join(self._last_words).decode(errors="replace").strip()
+        if fault := installation.fault_behind(code, said):
+            return BrokenInstallation(fault)
         how = f"exited with code {code}" if code >= 0 else f"was stopped by a signal ({signal.strsignal(-code)})"
         if code == _KILLED:
             how += ", as happens when memory runs out"
-        said = b"".join(self._last_words).decode(errors="replace").strip()[:200]
-        return f"the model's process {how}" + (f": {said}" if said else "")
+        return WorkerDied(f"the model's process {how}" + (f": {said[:200]}" if said else ""))

@@ -9,11 +9,12 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
-from counterpanel_models.local.gpu import layers_that_fit
+from counterpanel_models.local import gpu
 from counterpanel_models.local.process import Launch
 from counterpanel_models.local.worker.decoder import Decoder
 from counterpanel_models.local.worker.ggml import devices
 from counterpanel_models.local.worker.native import Clock, NativeError, NativeModel, State
+from counterpanel_models.local.worker.quantising import quantise
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Reply
 
@@ -30,9 +31,10 @@ class Worker:
     def _decoder(self) -> Decoder:
         launch, layers = self._launch, self._launch.gpu_layers
         if layers != 0:
-            free = sum(device.free_bytes for device in devices() if device.is_gpu)
-            layers = layers_that_fit(free, launch.model_bytes, launch.layers) if layers is None or not free else layers
-            self._send(type="placed", layers=layers, free_bytes=free)
+            free = [device.free_bytes for device in gpu.in_use(devices())]
+            if layers is None or not free:
+                layers = gpu.layers_that_fit(free, launch.model_bytes, launch.layers)
+            self._send(type="placed", layers=layers, free_bytes=sum(free))
         return Decoder(
             NativeModel(launch.path, gpu_layers=layers, mapped=launch.mapped), launch.context, launch.threads
         )
@@ -43,6 +45,8 @@ class Worker:
                 self._inspect(request["system"], request["prompt"])
             elif request["type"] == "devices":
                 self._send(type="devices", devices=[asdict(device) for device in devices()])
+            elif request["type"] == "quantise":
+                quantise(self._launch.path, request["target"], self._launch.threads, self._report)
             elif request["type"] == "spill":
                 self._spill(request["room"])
             else:
@@ -71,6 +75,9 @@ class Worker:
         parts = parts if sum(map(len, parts)) <= room else []
         self._send(type="spilled", sizes=list(map(len, parts)))
         self._channel.writelines(parts)
+
+    def _report(self, done: int, total: int) -> None:
+        self._send(type="progress", done=done, total=total)
 
     def _emit(self, index: int, update: Delta | Reply) -> None:
         self._send(type="reply" if isinstance(update, Reply) else "delta", index=index, update=asdict(update))

@@ -1,7 +1,7 @@
 """Starts llama.cpp, and asks ggml what it runs on. llama-cpp-python has no bindings for these calls."""
 
 import ctypes
-from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,22 @@ import llama_cpp as llama
 
 from counterpanel_models.local.gpu import Device
 
-_GPU_TYPES = (1, 2)
-"""Discrete and integrated."""
+_DISCRETE, _INTEGRATED = 1, 2
 _LLAMA = llama.llama_cpp._lib
 _FOLDER = Path(_LLAMA._name).parent
+
+
+class _Properties(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("description", c_char_p),
+        ("free", c_size_t),
+        ("total", c_size_t),
+        ("type", c_int),
+        ("bus_id", c_char_p),
+        # Flags, to which each release may add.
+        ("capabilities", ctypes.c_bool * 256),
+    )
 
 
 @cache
@@ -26,17 +38,24 @@ def start() -> None:
 
 def devices() -> list[Device]:
     start()
-    describe = _function("ggml_backend_dev_description", c_char_p, c_void_p)
-    found = []
-    for index in range(_function("ggml_backend_dev_count", c_size_t)()):
-        device = _function("ggml_backend_dev_get", c_void_p, c_size_t)(index)
-        free, total = c_size_t(), c_size_t()
-        memory = _function("ggml_backend_dev_memory", None, c_void_p, POINTER(c_size_t), POINTER(c_size_t))
-        memory(device, byref(free), byref(total))
-        name = _function("ggml_backend_dev_name", c_char_p, c_void_p)(device)
-        is_gpu = _function("ggml_backend_dev_type", c_int, c_void_p)(device) in _GPU_TYPES
-        found.append(Device(name.decode(), describe(device).decode(errors="replace"), is_gpu, free.value, total.value))
-    return found
+    count = _function("ggml_backend_dev_count", c_size_t)()
+    return [_described(_function("ggml_backend_dev_get", c_void_p, c_size_t)(index)) for index in range(count)]
+
+
+def _described(device: int) -> Device:
+    its = _Properties()
+    _function("ggml_backend_dev_get_props", None, c_void_p, c_void_p)(device, byref(its))
+    back_end = _function("ggml_backend_dev_backend_reg", c_void_p, c_void_p)(device)
+    return Device(
+        name=its.name.decode(),
+        description=its.description.decode(errors="replace"),
+        is_gpu=its.type in (_DISCRETE, _INTEGRATED),
+        free_bytes=its.free,
+        total_bytes=its.total,
+        is_integrated=its.type == _INTEGRATED,
+        back_end=_function("ggml_backend_reg_name", c_char_p, c_void_p)(back_end).decode(),
+        bus_id=its.bus_id.decode() if its.bus_id else None,
+    )
 
 
 def _function(name: str, result: Any, *arguments: Any) -> Any:
