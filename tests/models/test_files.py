@@ -83,3 +83,33 @@ def test_only_a_hybrid_models_attention_layers_keep_a_cache(tmp_path):
     )
     assert dense.cache_bytes_per_token - hybrid.cache_bytes_per_token == 24 * 4 * 512 * 2
     assert hybrid.working_bytes - dense.working_bytes == 24 * 6 * 4096 * 128 * 4
+
+
+def test_windowed_layers_have_their_own_size_of_key(tmp_path):
+    sizes = {"head_count_kv": 1, "key_length": 512, "key_length_swa": 256, "value_length_swa": 256}
+    sizes |= {"shared_kv_layers": 5, "sliding_window_pattern": [True, True, True, True, False] * 2}
+    content = gguf("M", "gemma4", gemma4__block_count=10, **{f"gemma4__attention__{k}": n for k, n in sizes.items()})
+    assert describe_file(save(tmp_path / "m.gguf", content)).cache_bytes_per_token == 4 * (4 * 256 + 512) + 2048
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "cause"),
+    [
+        ("m", {"architecture": "eagle3"}, "draft head"),
+        ("m", {"architecture": "gemma4-assistant"}, "draft head"),
+        ("m", {"llama__nextn_predict_layers": 1, "tensor": "blk.32.nextn.enorm.weight"}, "draft head"),
+        ("dspark-m", {}, "draft head"),
+        ("m", {"architecture": "gptoss"}, "Only Ollama"),
+        ("m", {"architecture": "mistral3", "mistral3__vision__block_count": 24}, "Only Ollama"),
+        ("m", {"architecture": "gemma3", "gemma3__block_count": 26}, "Only Ollama"),
+        ("m", {"architecture": "qwen35", "tensor": "blk.0.ssm_dt"}, "Only Ollama"),
+    ],
+)
+def test_what_llama_cpp_cannot_chat_with_is_refused(tmp_path, name, header, cause):
+    with pytest.raises(InputError, match=cause):
+        describe_file(save(tmp_path / f"{name}.gguf", gguf(**header)))
+
+
+def test_a_whole_model_that_includes_its_draft_head_can_chat(tmp_path):
+    content = gguf("Qwen", llama__nextn_predict_layers=1, tensor="blk.0.attn_q.weight")
+    assert describe_file(save(tmp_path / "Qwen-MTP-Q8_0.gguf", content)).family == "qwen"

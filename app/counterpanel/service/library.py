@@ -10,7 +10,7 @@ from counterpanel.userdata import home
 from counterpanel.userdata.settings import Settings
 from counterpanel_models.errors import CounterpanelError, InputError, Remedy
 from counterpanel_models.gguf import discovery
-from counterpanel_models.gguf.describe import NotAChatModel, describe_file
+from counterpanel_models.gguf.describe import NotAChatModel, OnlyForOllama, describe_file
 from counterpanel_models.gguf.discovery import Found
 from counterpanel_models.hub import catalogue, receipts
 from counterpanel_models.port import Model
@@ -34,6 +34,8 @@ class Library:
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """For each file that cannot be used, its name and the cause."""
+    only_for_ollama: dict[str, str] = field(default_factory=dict)
+    """By their names here, what Ollama's server calls them."""
 
     def named(self, name: str) -> Entry | None:
         """By its name or path, its name in the catalogue, or a start of its name that no other has."""
@@ -71,6 +73,9 @@ def scan(settings: Settings) -> Library:
         except NotAChatModel:
             continue
         except InputError as error:
+            if isinstance(error, OnlyForOllama) and found.name and found.served_as:
+                library.only_for_ollama[found.name] = found.served_as
+                error = InputError(how_to_seat(found.served_as, settings))
             library.problems.append(str(error))
             continue
         numbered = (f"{model.name}-{number}" if number > 1 else model.name for number in range(1, len(names) + 2))
@@ -81,6 +86,17 @@ def scan(settings: Settings) -> Library:
             Entry(model, DOWNLOADED if receipt else found.source, receipt, memory.needed(model) <= budget)
         )
     return library
+
+
+def own_ollama(settings: Settings) -> str | None:
+    """The name of the provider that is this machine's Ollama."""
+    return next((name for name, its in settings.providers.items() if its.kind == "ollama" and its.is_loopback), None)
+
+
+def how_to_seat(served_as: str, settings: Settings) -> str:
+    provider = own_ollama(settings)
+    first = "Seat" if provider else "Add a provider named ollama, of that kind, and seat"
+    return f"Only Ollama can load {served_as}. {first} it as {provider or 'ollama'}:{served_as}."
 
 
 def download(name: str, file: str | None, report: Callable[[str, int, int], None]) -> list[Path]:
@@ -94,12 +110,12 @@ def download(name: str, file: str | None, report: Callable[[str, int, int], None
 
 def add(path: str) -> list[Model]:
     """A file, or a folder that is searched from now on. Nothing is copied."""
-    settings, place = Settings.load(), typed_path(path)
+    place = typed_path(path)
     if not os.path.isdir(place):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         place = Path(describe_file(place).ref)
-    settings.hidden_models = [each for each in settings.hidden_models if not Path(each).is_relative_to(place)]
-    settings.model_paths = list(dict.fromkeys([*settings.model_paths, str(place)]))
-    settings.save()
+    with Settings.editing() as settings:
+        settings.hidden_models = [each for each in settings.hidden_models if not Path(each).is_relative_to(place)]
+        settings.model_paths = list(dict.fromkeys([*settings.model_paths, str(place)]))
     inside = {each.path.resolve() for each in discovery.in_folder(place, ADDED)} | {place.resolve()}
     return [each.model for each in scan(settings).entries if Path(each.model.ref).resolve() in inside]
 
@@ -108,8 +124,8 @@ def remove(name: str) -> str:
     """Deletes a download, and only forgets anything else. Says which it did."""
     settings = Settings.load()
     if (place := str(typed_path(name))) in settings.model_paths and not Path(place).is_file():
-        settings.model_paths.remove(place)
-        settings.save()
+        with Settings.editing() as settings:
+            settings.model_paths = [each for each in settings.model_paths if each != place]
         return f"{place} is no longer searched. Nothing in it was deleted."
     entry = scan(settings).named(name)
     if entry is None or not _is_named_in_full(entry, name):
@@ -123,19 +139,18 @@ def remove(name: str) -> str:
                 f"{model.ref} cannot be deleted: {error.strerror}. Close what is using it."
             ) from None
         return f"Deleted {model.name}, which frees {gigabytes(model.weight_bytes)}."
-    settings.model_paths = [each for each in settings.model_paths if each != model.ref]
-    settings.hidden_models.append(model.ref)
-    settings.save()
+    with Settings.editing() as settings:
+        settings.model_paths = [each for each in settings.model_paths if each != model.ref]
+        settings.hidden_models.append(model.ref)
     return f"{model.name} is no longer listed. Counterpanel did not download it, so it stays at {model.ref}."
 
 
 def set_family(reference: str, family: str | None) -> None:
-    settings = Settings.load()
-    if (named := family_name(family)) is None:
-        settings.families.pop(reference, None)
-    else:
-        settings.families[reference] = named
-    settings.save()
+    with Settings.editing() as settings:
+        if (named := family_name(family)) is None:
+            settings.families.pop(reference, None)
+        else:
+            settings.families[reference] = named
 
 
 def family_name(typed: str | None) -> str | None:

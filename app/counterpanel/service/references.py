@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from counterpanel.service import library
@@ -9,6 +10,7 @@ from counterpanel.userdata import home
 from counterpanel.userdata.settings import Settings
 from counterpanel_engine import text
 from counterpanel_engine.domain.protocol import Setup
+from counterpanel_engine.planning.sizing import estimated_inspection, inspections, needs
 from counterpanel_engine.protocols.compare.contestants import MOST_MODELS
 from counterpanel_engine.rounds.seating import most_independent_set
 from counterpanel_models.errors import InputError, Remedy
@@ -18,6 +20,8 @@ from counterpanel_models.port import MANUAL, Model
 from counterpanel_models.remote.provider import manual_model, with_family
 
 STARTER = starter.NAME
+_MARGIN_TOKENS = 500
+"""For an estimate's error, and the least of a file."""
 
 
 def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]:
@@ -31,14 +35,30 @@ def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]
             raise InputError(
                 f"The default panel cannot sit: {text.sentences(str(error))[0]}", Remedy.CHANGE_DEFAULT_PANEL
             ) from None
-    if chosen := default_models(library.scan(settings).entries):
+    found = library.scan(settings)
+    if chosen := default_models(found.entries):
         return chosen
+    if served_as := next(iter(found.only_for_ollama.values()), None):
+        raise InputError(library.how_to_seat(served_as, settings))
     raise InputError("No model is installed.", Remedy.GET_A_MODEL)
 
 
 def default_models(entries: Sequence[library.Entry]) -> list[Model]:
     smallest = sorted((each.model for each in entries), key=lambda model: model.weight_bytes)[:1]
     return most_independent_set([each.model for each in entries if each.fits] or smallest)
+
+
+def in_fitting_order(models: list[Model], setup: Setup[Any]) -> list[Model]:
+    """For models whose order nobody chose. They move round, if one with a short context would get too large a seat."""
+    if len(models) < 2 or not setup.rounds(models):
+        return models
+    bare = replace(setup, request=setup.request.model_copy(update={"attachments": ()}))
+    seen = inspections(bare, models, estimated_inspection)
+
+    def shortfall(order: list[Model]) -> int:
+        return max(-_MARGIN_TOKENS, *(need.excess for need in needs(setup.rounds(order), seen)))
+
+    return min((models[start:] + models[:start] for start in range(len(models))), key=shortfall)
 
 
 def default_contestants(settings: Settings) -> list[str]:
@@ -72,7 +92,12 @@ def _resolve(reference: str, settings: Settings) -> Model:
             # Ollama's files are named by their hash, and only the library knows what the user calls them.
             known = [] if candidate.suffix else [each.model for each in library.scan(settings).entries]
             return next((each for each in known if each.ref == model.ref), model)
-    if entry := library.scan(settings).named(reference):
+    found = library.scan(settings)
+    if served_as := found.only_for_ollama.get(reference) or found.only_for_ollama.get(f"{reference}:latest"):
+        if (ollama := library.own_ollama(settings)) is None:
+            raise InputError(library.how_to_seat(served_as, settings))
+        return settings.providers[ollama].model(served_as)
+    if entry := found.named(reference):
         return entry.model
     if reference.lower().endswith(".gguf"):
         return describe_file(library.typed_path(reference))

@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 
 from counterpanel_models import family
 from counterpanel_models.errors import InputError
+from counterpanel_models.gguf import ollama
 from counterpanel_models.gguf.header import Header, read_header
 from counterpanel_models.port import Model
 from counterpanel_models.system import memory
@@ -13,10 +14,16 @@ _PART = re.compile(r"-(\d{5})-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
 _POOLINGS = range(1, 5)
 """Mean, first token, last token and rank."""
 _ENCODERS = re.compile(r"bert|t5encoder|embed|wavtokenizer")
+_DRAFT_ARCHITECTURES = re.compile(r"eagle|dflash|dspark|assistant$")
+_DRAFT_NAMES = ("mtp-", "dflash-", "eagle3-", "dspark-")
 
 
 class NotAChatModel(InputError):
     """A sound file of another kind."""
+
+
+class OnlyForOllama(InputError):
+    """A sound chat model that llama.cpp cannot load."""
 
 
 def part_names(name: str) -> list[str]:
@@ -38,8 +45,10 @@ def describe_file(path: Path, budget: int | None = None, name: str | None = None
     parts = [path.absolute().with_name(each) for each in part_names(path.name)] if path.name else [path]
     headers = [read_header(part) for part in parts]
     first, metadata = headers[0], headers[0].metadata
-    if kind := _other_kind(first):
+    if kind := _other_kind(first, path.name, is_whole=len(parts) == 1):
         raise NotAChatModel(f"{path} is {kind}, which cannot chat. Choose a GGUF file of a chat model.")
+    if ollama.is_in_its_own_format(first):
+        raise OnlyForOllama(f"Only Ollama can load {path}. Add Ollama as a provider, or choose another GGUF file.")
     parameters, weight_bytes = sum(each.parameters for each in headers), sum(each.file_bytes for each in headers)
     if not parameters or "tokenizer.ggml.tokens" not in metadata:
         raise NotAChatModel(f"{path} has no weights or no vocabulary. Choose a GGUF file of a chat model.")
@@ -62,12 +71,16 @@ def describe_file(path: Path, budget: int | None = None, name: str | None = None
     )
 
 
-def _other_kind(header: Header) -> str | None:
+def _other_kind(header: Header, file_name: str, *, is_whole: bool) -> str | None:
     architecture, kind = (str(header.metadata.get(f"general.{key}", "")) for key in ("architecture", "type"))
     if architecture == "clip" or kind in ("mmproj", "projector"):
         return "a projector for images or sound"
     if kind in ("adapter", "imatrix"):
         return f"an {kind}"
+    has_trunk = not is_whole or any(name.startswith("blk.0.") for name in header.tensors)
+    is_only_a_head = header.number("nextn_predict_layers") and not has_trunk
+    if is_only_a_head or _DRAFT_ARCHITECTURES.search(architecture) or file_name.lower().startswith(_DRAFT_NAMES):
+        return "a draft head that speeds up another model"
     is_pooled = header.number("pooling_type") in _POOLINGS
     reads_both_ways = header.metadata.get(f"{architecture}.attention.causal") is False
     named = re.search(r"embed|rerank", str(header.metadata.get("general.name", "")), re.IGNORECASE)

@@ -1,13 +1,11 @@
 """Finds GGUF files in a folder, and where other programs keep them. Nothing here writes."""
 
-import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
+from counterpanel_models.gguf import places
 from counterpanel_models.gguf.describe import part_names
 
 _SYSTEM_OLLAMA = "/usr/share/ollama/.ollama/models"
@@ -20,6 +18,8 @@ class Found:
     path: Path
     source: str
     name: str | None = None
+    served_as: str | None = None
+    """What Ollama's server calls it."""
 
 
 def in_folder(folder: Path, source: str) -> Iterator[Found]:
@@ -33,42 +33,29 @@ def in_folder(folder: Path, source: str) -> Iterator[Found]:
 
 
 def in_other_programs() -> Iterator[Found]:
-    for source, folder in _folders():
-        yield from _in_ollama(folder) if source == "Ollama" else in_folder(folder, source)
-
-
-def _folders() -> Iterator[tuple[str, Path]]:
-    home, variable = Path.home(), os.environ.get
-    hub = Path(variable("HF_HOME") or Path(variable("XDG_CACHE_HOME") or home / ".cache", "huggingface"), "hub")
-    yield "Hugging Face", Path(variable("HF_HUB_CACHE") or hub)
-    for folder in (home / ".lmstudio", home / ".cache" / "lm-studio"):
-        yield "LM Studio", folder / "models"
-    if moved := _json(home / ".lmstudio" / "settings.json").get("downloadsFolder"):
-        yield "LM Studio", Path(str(moved))
-    for place in (variable("OLLAMA_MODELS"), home / ".ollama" / "models", _SYSTEM_OLLAMA):
-        if place:
-            yield "Ollama", Path(place)
-    for roaming in dict.fromkeys([platformdirs.user_data_path(roaming=True), platformdirs.user_config_path()]):
-        yield "Jan", roaming / "Jan" / "data" / "llamacpp" / "models"
-        yield "Jan", roaming / "Jan" / "data" / "models"
-    yield "Jan", home / "jan" / "models"
-    yield "GPT4All", platformdirs.user_data_path() / "nomic.ai" / "GPT4All"
-    yield "GPT4All", home / ".cache" / "gpt4all"
+    for source, folders in (
+        ("Hugging Face", places.hugging_face()),
+        ("llama.cpp", places.llama_cpp()),
+        ("LM Studio", places.lm_studio()),
+        ("Ollama", places.ollama(_SYSTEM_OLLAMA)),
+        ("Jan", places.jan()),
+        ("GPT4All", places.gpt4all()),
+    ):
+        for folder in folders:
+            yield from _in_ollama(folder) if source == "Ollama" else in_folder(folder, source)
 
 
 def _in_ollama(folder: Path) -> Iterator[Found]:
     for root, _, tags in os.walk(folder / "manifests"):
         for tag in sorted(tags):
-            layers = _json(Path(root, tag)).get("layers")
+            layers = places.read_object(Path(root, tag)).get("layers")
             for layer in layers if isinstance(layers, list) else []:
                 if isinstance(layer, dict) and layer.get("mediaType") == "application/vnd.ollama.image.model":
                     blob = Path(str(layer.get("digest")).replace(":", "-")).name
-                    yield Found(folder / "blobs" / blob, "Ollama", f"{Path(root).name}:{tag}")
+                    name, within = f"{Path(root).name}:{tag}", Path(root).relative_to(folder / "manifests")
+                    yield Found(folder / "blobs" / blob, "Ollama", name, f"{_served_name(within.parts)}:{tag}")
 
 
-def _json(path: Path) -> dict[str, object]:
-    try:
-        value = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return value if isinstance(value, dict) else {}
+def _served_name(parts: tuple[str, ...]) -> str:
+    """From its host, owner and name, of which Ollama leaves out its own."""
+    return "/".join(parts[-1:] if parts[1:2] == ("library",) else parts).removeprefix("registry.ollama.ai/")

@@ -35,6 +35,7 @@ class Header:
     """A long array is replaced by its length."""
     parameters: int
     file_bytes: int
+    tensors: frozenset[str] = frozenset()
 
     def number(self, key: str) -> int:
         """Of the model's architecture. Where each layer has its own, the largest."""
@@ -135,10 +136,10 @@ def _parse(reader: _Reader) -> Header:
         raise ValueError("unknown version")
     tensors, keys = reader.integer("Q"), reader.integer("Q")
     metadata = {reader.string(): reader.value(reader.integer("I")) for _ in range(keys)}
-    parameters = 0
+    parameters, names = 0, set()
     last_offset, last_kind, last_elements = 0, 0, 0
     for _ in range(tensors):
-        reader.skip(reader.integer("Q"))
+        names.add(reader.string())
         dimensions = reader.integer("I")
         if not 0 < dimensions < len(_TENSOR_SHAPES):
             raise ValueError("wrong number of dimensions")
@@ -155,7 +156,7 @@ def _parse(reader: _Reader) -> Header:
         reader.skip(-reader.offset % alignment + last_offset + _tensor_bytes(last_kind, last_elements))
     if reader.leaping and not (tensors and len(reader.data) - reader.offset < alignment):
         raise ValueError("the end is not where the header says")
-    return Header(metadata, parameters, len(reader.data))
+    return Header(metadata, parameters, len(reader.data), frozenset(names))
 
 
 def _tensor_bytes(kind: int, elements: int) -> int:
