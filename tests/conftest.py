@@ -9,6 +9,7 @@ from hypothesis import settings
 from counterpanel.cli.main import main
 from counterpanel_models.gguf import discovery
 from counterpanel_models.hub import download, starter
+from counterpanel_models.remote import backend
 from support.servers import ChatServer, HubServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -62,12 +63,14 @@ def hub(monkeypatch):
         template = running.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(download, "_PAUSES", (0,))
+        monkeypatch.setattr(download, "_BUSY_PAUSES", (0, 0))
         yield running
 
 
 @pytest.fixture
-def server(capsys):
+def server(capsys, monkeypatch):
     """A stand-in provider on loopback, added as `lab`."""
+    monkeypatch.setattr(backend, "_PAUSES", (0, 0, 0))
     with ChatServer() as running:
         assert main(["providers", "add", "lab", "--kind", "openai-compatible", "--url", f"{running.url}/v1"]) == 0
         capsys.readouterr()

@@ -11,11 +11,13 @@ class Remedy(Enum):
 
     GET_A_MODEL = "Download one, or name a GGUF file."
     GET_ANOTHER_MODEL = "Choose or download another."
+    GET_SMALL_KIT = "Or download {kit}, three smaller models from their makers."
     SEE_MODELS = "Name a GGUF file, or a model that is installed."
     SEE_CATALOGUE = "Name a model of the catalogue, or a repository."
     SEE_PROVIDERS = "Name one that has been added."
     SEE_RUNS = "It may have been deleted."
     ADD_PROVIDER = "Add it first."
+    STATE_CONTEXT = "Attach fewer, or state the provider's context size."
     GIVE_COMMAND = "Give the line that starts the tool."
     NAME_KEY_VARIABLE = "Give the name of an environment variable, not the key itself."
     CHOOSE_FILE = "Choose one of its files: {files}."

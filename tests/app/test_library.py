@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import os
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,6 +18,7 @@ from counterpanel_models.hub import catalogue
 from counterpanel_models.hub.pull import pull
 from counterpanel_models.system import machine, memory
 from support.ggufs import gguf, save
+from support.servers import SocksProxy
 
 BIG = gguf("Qwen3 4B", weights=250_000)
 
@@ -27,10 +31,11 @@ def listed(cli):
 @pytest.fixture
 def repo(hub):
     hub.repos["maker/big"] = {"big-Q4_K_M.gguf": BIG, "big-Q8_0.gguf": gguf(), "mmproj-Q4_K_M.gguf": b"x"}
+    hub.repos["maker/big"] |= {"big-UD-Q4_K_XL.gguf": gguf(), "mtp-Q8_0.gguf": b"x", "eagle3-b-Q8_0.gguf": b"x"}
     return hub
 
 
-@pytest.mark.parametrize(("installed", "kit"), [(4, 8), (7.6, 8), (15.3, 16), (24, 16), (31, 32), (128, 32)])
+@pytest.mark.parametrize(("installed", "kit"), [(2, 4), (4, 4), (7.6, 8), (15.3, 16), (24, 16), (31, 32), (128, 32)])
 def test_the_kit_that_fits(monkeypatch, installed, kit):
     monkeypatch.setattr(memory, "total", lambda: int(installed * 2**30))
     chosen = catalogue.fitting_kit()
@@ -38,7 +43,7 @@ def test_the_kit_that_fits(monkeypatch, installed, kit):
 
 
 def test_one_choice_gives_three_families(cli, hub, listed, monkeypatch):
-    for model in catalogue.kits()[0].models:
+    for model in catalogue.kits()[1].models:
         renamed = model.file.replace(".gguf", "-v2.gguf")
         hub.repos[model.repo] = {renamed: gguf(model.name), "other-Q2_K.gguf": b"x"}
     monkeypatch.setattr(memory, "total", lambda: 8 * 2**30)
@@ -51,12 +56,12 @@ def test_one_choice_gives_three_families(cli, hub, listed, monkeypatch):
 
 
 def test_a_gated_model_does_not_cost_the_rest_of_its_kit(cli, hub, listed):
-    for model in catalogue.kits()[0].models:
+    for model in catalogue.kits()[1].models:
         hub.repos[model.repo] = {model.file: gguf(model.name)}
-    hub.gated.add(catalogue.kits()[0].models[1].repo)
+    hub.gated.add(catalogue.kits()[1].models[1].repo)
     code, _, err = cli("models", "pull", "kit-8gb")
     assert (code, len(listed())) == (1, 2)
-    assert all(words in err for words in ("is gated", "HF_TOKEN", "2 of the kit's 3"))
+    assert all(words in err for words in ("is gated", "HF_TOKEN", "2 of the kit's 3", "models pull kit-4gb"))
 
 
 @pytest.mark.parametrize(
@@ -66,6 +71,11 @@ def test_a_gated_model_does_not_cost_the_rest_of_its_kit(cli, hub, listed):
         (["maker/old"], "big-Q4_K_M"),
         (["maker/big", "--file", "q8_0"], "big-Q8_0"),
         (["https://huggingface.co/maker/big/blob/main/big-Q8_0.gguf"], "big-Q8_0"),
+        (["https://huggingface.co/maker/big/resolve/main/big-Q8_0.gguf?download=true"], "big-Q8_0"),
+        (["https://huggingface.co/maker/big?show_file_info=big-Q8_0.gguf"], "big-Q8_0"),
+        ([" https://www.huggingface.co/maker/big/tree/main/ "], "big-Q4_K_M"),
+        (["hf.co/maker/big:Q8_0"], "big-Q8_0"),
+        (["maker/big:UD-Q4_K_XL"], "big-UD-Q4_K_XL"),
     ],
 )
 def test_any_repository(cli, repo, listed, arguments, name):
@@ -75,7 +85,13 @@ def test_any_repository(cli, repo, listed, arguments, name):
 
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
-    [(["maker/gone"], 1, "renamed"), (["maker/big", "--file", "x.gguf"], 2, "big-Q8_0.gguf"), (["../x"], 2, "no kit")],
+    [
+        (["maker/gone"], 1, "renamed"),
+        (["maker/big", "--file", "x.gguf"], 2, "big-Q8_0.gguf"),
+        (["maker/big", "--file", "mtp-Q8_0.gguf"], 2, "draft head"),
+        (["olmo-2-1b", "--file", "Q8_0"], 2, "one size only"),
+        (["../x"], 2, "no kit"),
+    ],
 )
 def test_what_cannot_be_pulled_says_what_to_do(cli, repo, arguments, code, words):
     ended, _, err = cli("models", "pull", *arguments)
@@ -102,6 +118,40 @@ def test_a_cancelled_download_is_no_model_and_resumes(cli, repo, listed, honours
     assert "Range" in repo.requests[-1]
 
 
+@pytest.mark.parametrize(("status", "headers"), [(429, {"RateLimit": '"api";r=0;t=0'}), (503, {"Retry-After": "0"})])
+def test_a_busy_hub_is_waited_for(cli, repo, status, headers):
+    repo.drop_after = 400_000
+    repo.fault = lambda handler: len(repo.requests) % 2 and not handler.send(b"{}", status, headers=headers)
+    assert Path(cli("models", "pull", "maker/big")[1].strip()).read_bytes() == BIG
+    assert repo.bytes_sent == len(BIG)
+
+
+@pytest.mark.parametrize(("kind", "after"), [("text/html", 0), ("text/html", 2), ("text/plain", 2)])
+def test_a_login_page_is_named_and_costs_nothing_that_was_fetched(cli, repo, kind, after):
+    repo.drop_after = 400_000
+    repo.fault = lambda handler: len(repo.requests) > after and not handler.send(b"<p>Sign in", kind=kind)
+    code, _, err = cli("models", "pull", "maker/big")
+    assert (code, "login page" in err) == (1, True)
+    repo.fault = lambda _: False
+    assert Path(cli("models", "pull", "maker/big")[1].strip()).read_bytes() == BIG
+    assert repo.bytes_sent == len(BIG)
+
+
+def test_a_socks_proxy_carries_a_download(cli, repo, monkeypatch, request):
+    from huggingface_hub import close_session
+
+    request.addfinalizer(close_session)
+    close_session()
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with SocksProxy(repo) as proxy:
+        monkeypatch.setenv("ALL_PROXY", proxy.url.replace("socks5", "socks"))
+        assert "socks5://" in cli("models", "pull", "maker/big")[2]
+        monkeypatch.setenv("ALL_PROXY", proxy.url)
+        assert Path(cli("models", "pull", "maker/big")[1].strip()).read_bytes() == BIG
+    assert proxy.connections
+
+
 def test_wrong_bytes_a_dead_line_and_a_full_disk(cli, repo, home, monkeypatch):
     repo.tamper = lambda content: content[::-1]
     assert "damaged" in cli("models", "pull", "maker/big")[2]
@@ -121,20 +171,58 @@ def test_a_split_model_is_pulled_listed_and_removed_as_one(cli, hub, listed, hom
     assert (cli("models", "remove", "huge-Q4_K_M")[0], list(home.rglob("huge*"))) == (0, [])
 
 
-def test_other_programs_models_are_used_in_place_and_never_deleted(cli, listed, tmp_path, home, monkeypatch):
-    user = tmp_path / "user"
+@pytest.fixture
+def user(tmp_path, monkeypatch):
+    """The home folder of someone who has other programs."""
     monkeypatch.setattr(discovery, "in_other_programs", in_other_programs)
-    monkeypatch.setattr(discovery, "_SYSTEM_OLLAMA", user / "absent")
-    for name in ("HF_HOME", "HF_HUB_CACHE", "OLLAMA_MODELS", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+    monkeypatch.setattr(discovery, "_SYSTEM_OLLAMA", tmp_path / "absent")
+    for name in ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "LLAMA_CACHE", "OLLAMA_MODELS"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(user))
+    for name in ("XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    return tmp_path / "user"
+
+
+def give_ollama(folder, name, content):
+    digest = hashlib.sha256(content).hexdigest()
+    save(folder / f"blobs/sha256-{digest}", content)
+    layer = {"mediaType": "application/vnd.ollama.image.model", "digest": f"sha256:{digest}"}
+    save(folder / "manifests/registry.ollama.ai" / name, json.dumps({"layers": [layer]}).encode())
+
+
+def test_moved_folders_are_found(listed, user, monkeypatch):
+    save(user / ".lmstudio-home-pointer", f"{user / 'studio'}\n".encode())
+    save(user / ".local/share/Jan/settings.json", json.dumps({"data_folder": str(user / "january")}).encode())
+    with closing(sqlite3.connect(save(user / ".ollama/db.sqlite", b""))) as db, db:
+        db.execute("CREATE TABLE settings AS SELECT ? AS models", [str(user / "herd")])
+    give_ollama(user / "herd", "library/e/1", gguf())
+    monkeypatch.setenv("LLAMA_CACHE", str(user / "own"))
+    monkeypatch.setenv("HUGGINGFACE_HUB_CACHE", str(user / "old"))
+    for path in ("studio/models/a", ".cache/llama.cpp/b", "own/c", "old/d", "january/llamacpp/models/f"):
+        save(user / f"{path}.gguf", gguf())
+    sources = ["LM Studio", "llama.cpp", "llama.cpp", "Hugging Face", "Ollama", "Jan"]
+    assert listed() == dict(zip(["a", "b", "c", "d", "e:1", "f"], sources, strict=True))
+
+
+def test_a_file_that_only_ollama_can_load_sits_through_ollama(cli, listed, user, server):
+    give_ollama(user / ".ollama/models", "library/gpt-oss/20b", gguf("Big", "gptoss", weights=900))
+    give_ollama(user / ".ollama/models", "ann/seer/latest", gguf("Seer", "gemma4", tensor="v.blk.0.attn_q.weight"))
+    for models in ([], ["-m", "gpt-oss:20b"]):
+        code, _, err = cli("ask", "What is a haiku?", *models, "--yes")
+        assert (code, "Only Ollama can load" in err, "Add a provider" in err) == (2, True, True)
+    give_ollama(user / ".ollama/models", "library/plain/1b", gguf())
+    assert (listed(), "it as ollama:gpt-oss:20b" in cli("models", "list")[2]) == ({"plain:1b": "Ollama"}, True)
+    cli("providers", "add", "herd", "--kind", "ollama", "--url", server.url)
+    assert cli("ask", "What is a haiku?", "-m", "seer", "--yes")[0] == 0
+    assert server.bodies[0]["model"] == "ann/seer:latest"
+
+
+def test_other_programs_models_are_used_in_place_and_never_deleted(cli, listed, tmp_path, home, user):
     cached = user / ".cache/huggingface/hub/models--a--b"
     (cached / "snapshots/1").mkdir(parents=True)
     (cached / "snapshots/1/hub.gguf").symlink_to(save(cached / "blobs/0", gguf()))
-    digest = hashlib.sha256(gguf()).hexdigest()
-    save(user / f".ollama/models/blobs/sha256-{digest}", gguf())
-    layer = {"mediaType": "application/vnd.ollama.image.model", "digest": f"sha256:{digest}"}
-    save(user / ".ollama/models/manifests/registry/library/gemma3/4b", json.dumps({"layers": [layer]}).encode())
+    give_ollama(user / ".ollama/models", "library/gemma3/4b", gguf())
     for path in (
         ".lmstudio/models/a/b/studio.GGUF",
         "jan/models/janet/model.gguf",
@@ -187,6 +275,16 @@ def test_the_plan_speaks_of_memory_and_of_a_far_smaller_model(cli, home, listed,
     cli("settings", "--memory", "0.01")
     assert ("may be very slow" in plan(), set(listed("fits").values())) == (True, {False})
     assert (cli("settings", "--memory", "lots")[0], cli("settings", "--memory", "auto")[0]) == (2, 0)
+
+
+def test_a_model_with_a_short_context_is_not_made_the_judge_by_default(cli, home, monkeypatch):
+    monkeypatch.setattr("counterpanel.service.runs.inspect_model", estimated_inspection)
+    for name, weights, context in (("granite", 900, 8192), ("smollm", 800, 8192), ("olmo", 700, 4096)):
+        save(home / f"models/{name}.gguf", gguf(name, weights=weights, llama__context_length=context))
+    assert "more than its context" in cli("review", "--example", "--dry-run", "-mgranite", "-msmollm", "-molmo")[2]
+    rounds = json.loads(cli("review", "--example", "--dry-run", "--json")[1])["rounds"]
+    seats = [seat for each in rounds for seat in each["seats"]]
+    assert ({seat["model"] for seat in seats}, seats[-1]["model"] == "olmo") == ({"granite", "smollm", "olmo"}, False)
 
 
 def test_doctor(cli):

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import select
+import socket
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import ThreadingTCPServer
 from urllib.parse import unquote
 
 from support.scripted import Asked, Author, schema_in
@@ -56,13 +59,15 @@ class ChatServer(_Server):
         self.canned = None
         """A status and a body to send instead."""
         self.bodies = []
+        self.lists = {}
+        """By path, what a GET is given in place of the usual list."""
         self.fault = lambda handler, body: False
         """May answer by itself, and then returns True."""
 
     def respond(self, handler):
         if handler.command == "GET":
             listing = {"data": [{"id": "qwen3"}, {"id": "gemma-4"}], "has_more": False}
-            status, body = self.canned or (200, listing)
+            status, body = self.canned or (200, self.lists.get(handler.path.partition("?")[0], listing))
             return handler.send(json.dumps(body).encode(), status)
         body = json.loads(handler.rfile.read(int(handler.headers["Content-Length"])))
         self.bodies.append(body | {"path": handler.path})
@@ -121,8 +126,12 @@ class HubServer(_Server):
         self.drop_after = None
         self.honours_ranges = True
         self.bytes_sent = 0
+        self.fault = lambda handler: False
+        """May answer by itself, and then returns True."""
 
     def respond(self, handler):
+        if self.fault(handler):
+            return None
         path = unquote(handler.path)
         repo = "/".join(path.removeprefix("/api/models").split("/")[1:3])
         if repo in self.moved:
@@ -145,3 +154,24 @@ class HubServer(_Server):
 def _listed(path, content):
     lfs = {"size": len(content), "oid": hashlib.sha256(content).hexdigest(), "pointerSize": 1}
     return {"type": "file", "path": path, "size": len(content), "oid": "0", "lfs": lfs}
+
+
+class SocksProxy(ThreadingTCPServer):
+    """SOCKS5 with no password. Whatever host is asked for, it connects to the stand-in behind it."""
+
+    daemon_threads = True
+    __enter__, __exit__ = _Server.__enter__, _Server.__exit__
+
+    def __init__(self, behind):
+        super().__init__(("127.0.0.1", 0), None)
+        self.url, self.behind, self.connections = f"socks5://127.0.0.1:{self.server_address[1]}", behind, 0
+
+    def finish_request(self, client, _):
+        self.connections += 1
+        for answer in (b"\5\0", b"\5\0\0\1" + bytes(6)):
+            client.recv(512)
+            client.sendall(answer)
+        with socket.create_connection(self.behind.server_address) as server, suppress(ConnectionError):
+            other = {client: server, server: client}
+            while data := (ready := select.select(list(other), [], [])[0][0]).recv(2**16):
+                other[ready].sendall(data)

@@ -67,7 +67,7 @@ def _catalogue(arguments: argparse.Namespace) -> None:
         (model.name, model.family, f"{model.gigabytes} GB", kits.get(model.name, f"a spare for {model.memory} GB"))
         for model in catalogue.recommended()
     ]
-    print_table([("NAME", "FAMILY", "FILE", "KIT"), *rows])
+    print_table([("NAME", "FAMILY", "DOWNLOAD", "KIT"), *rows])
     print(f"\nOn this machine, `counterpanel models pull kit` fetches {fitting.name} ({fitting.gigabytes} GB).")
 
 

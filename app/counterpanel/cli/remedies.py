@@ -7,11 +7,13 @@ WORDING: Wording = {
         "Run `counterpanel models pull kit` for three families, add --starter for a small one, "
         "or name a GGUF file with -m."
     ),
+    Remedy.GET_SMALL_KIT: "Or run `counterpanel models pull {kit}` for three smaller models from their makers.",
     Remedy.SEE_MODELS: "See `counterpanel models list`.",
     Remedy.SEE_CATALOGUE: "See `counterpanel models catalogue`.",
     Remedy.SEE_PROVIDERS: "See `counterpanel providers list`.",
     Remedy.SEE_RUNS: "See `counterpanel runs list`.",
     Remedy.ADD_PROVIDER: "Add it with `counterpanel providers add`.",
+    Remedy.STATE_CONTEXT: "Attach fewer, or add the provider again with --context.",
     Remedy.GIVE_COMMAND: "Give it with --command.",
     Remedy.NAME_KEY_VARIABLE: "--key-env takes the name of an environment variable, not the key itself.",
     Remedy.CHOOSE_FILE: "Choose one with --file: {files}.",

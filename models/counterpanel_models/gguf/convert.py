@@ -1,28 +1,71 @@
-"""Converts a SmolLM2 checkpoint (BF16 safetensors) to a Q8_0 GGUF, without PyTorch."""
+"""Converts a BF16 checkpoint of SmolLM2, Granite 3 or OLMo 2 to GGUF, a tensor at a time and without PyTorch."""
 
 import json
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
+from gguf import GGMLQuantizationType as Stored
 from numpy.typing import NDArray
 
-_QUANTISATION = gguf.GGMLQuantizationType.Q8_0
+
+@dataclass(frozen=True)
+class _Design:
+    architecture: gguf.MODEL_ARCH
+    pre_tokenizer: str
+    rotates_pairs: bool
 
 
-def convert(checkpoint: Path, target: Path, name: str, on_progress: Callable[[int, int], None]) -> None:
+_DESIGNS = {
+    "llama": _Design(gguf.MODEL_ARCH.LLAMA, "smollm", rotates_pairs=True),
+    "granite": _Design(gguf.MODEL_ARCH.GRANITE, "refact", rotates_pairs=True),
+    "olmo2": _Design(gguf.MODEL_ARCH.OLMO2, "dbrx", rotates_pairs=False),
+}
+_ROTATED = {"q_proj": "num_attention_heads", "k_proj": "num_key_value_heads"}
+
+
+@dataclass(frozen=True)
+class _Tensor:
+    name: str
+    shape: tuple[int, ...]
+    file: Path
+    offset: int
+
+
+def convert(
+    checkpoint: Path, target: Path, name: str, on_progress: Callable[[int, int], None], *, eight_bits: bool
+) -> None:
+    """To Q8_0 or, for llama.cpp to quantise further, to BF16."""
     config = _json(checkpoint / "config.json")
-    writer = gguf.GGUFWriter(target, "llama")
+    design = _DESIGNS[config["model_type"]]
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[design.architecture])
     try:
         writer.add_name(name)
+        writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0 if eight_bits else gguf.LlamaFileType.MOSTLY_BF16)
         _add_shape(writer, config)
-        _add_vocabulary(writer, checkpoint, config)
-        _add_tensors(writer, checkpoint / "model.safetensors", config, on_progress)
+        _add_vocabulary(writer, checkpoint, design, config["vocab_size"])
+        tensors = list(_tensors(checkpoint))
+        names = gguf.get_tensor_name_map(design.architecture, config["num_hidden_layers"])
+        kinds = [Stored.F32 if len(each.shape) == 1 else Stored.Q8_0 if eight_bits else Stored.BF16 for each in tensors]
+        for tensor, kind in zip(tensors, kinds, strict=True):
+            if (new_name := names.get_name(tensor.name, try_suffixes=(".weight",))) is None:
+                raise ValueError(f"unexpected tensor {tensor.name}")
+            shape = gguf.quant_shape_to_byte_shape(tensor.shape, kind)
+            writer.add_tensor_info(new_name, shape, np.dtype(np.uint8), math.prod(shape), kind)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
+        writer.write_ti_data_to_file()
+        for done, (tensor, kind) in enumerate(zip(tensors, kinds, strict=True), 1):
+            weights = np.fromfile(tensor.file, "<u2", math.prod(tensor.shape), offset=tensor.offset)
+            weights = weights.reshape(tensor.shape)
+            if design.rotates_pairs and (heads := _ROTATED.get(tensor.name.split(".")[-2])):
+                weights = _interleave_rotary_halves(weights, config[heads])
+            writer.write_tensor_data(weights if kind == Stored.BF16 else gguf.quantize(_widen(weights), kind))
+            on_progress(done, len(tensors))
     finally:
         writer.close()
 
@@ -32,7 +75,6 @@ def _json(path: Path) -> Any:
 
 
 def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
@@ -43,54 +85,46 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
-def _add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
+def _add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Path, design: _Design, size: int) -> None:
     tokenizer = _json(checkpoint / "tokenizer.json")
-    ids: dict[str, int] = tokenizer["model"]["vocab"]
-    tokens = sorted(ids, key=ids.__getitem__)
-    control = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
-    merges = tokenizer["model"]["merges"]
+    tokens = [(f"[PAD{number}]", gguf.TokenType.UNUSED) for number in range(size)]
+    for text, number in tokenizer["model"]["vocab"].items():
+        tokens[number] = text, gguf.TokenType.NORMAL
+    for added in tokenizer["added_tokens"]:
+        text = added["content"]
+        is_control = added["special"] or (text.startswith("<|") and text.endswith("|>"))
+        tokens[added["id"]] = text, gguf.TokenType.CONTROL if is_control else gguf.TokenType.USER_DEFINED
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in control else gguf.TokenType.NORMAL for t in tokens])
-    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
-    writer.add_bos_token_id(config["bos_token_id"])
-    writer.add_eos_token_id(config["eos_token_id"])
-    writer.add_add_bos_token(False)
-    writer.add_chat_template(_json(checkpoint / "tokenizer_config.json")["chat_template"])
+    writer.add_tokenizer_pre(design.pre_tokenizer)
+    writer.add_token_list([text for text, _ in tokens])
+    writer.add_token_types([kind for _, kind in tokens])
+    # The merges, the special tokens and the chat template.
+    gguf.SpecialVocab(checkpoint, load_merges=True, n_vocab=size).add_to_gguf(writer, quiet=True)
 
 
-def _add_tensors(
-    writer: gguf.GGUFWriter, weights: Path, config: dict[str, Any], on_progress: Callable[[int, int], None]
-) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    rotary_heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    with weights.open("rb") as file:
-        index = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+def _tensors(checkpoint: Path) -> Iterator[_Tensor]:
+    for path in sorted(checkpoint.glob("*.safetensors")):
+        with path.open("rb") as file:
+            index = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+            data_start = file.tell()
         index.pop("__metadata__", None)
-        data_start = file.tell()
-        for done, (source_name, entry) in enumerate(index.items(), 1):
-            name = names.get_name(source_name, try_suffixes=(".weight",))
-            if name is None or entry["dtype"] != "BF16":
-                raise ValueError(f"unexpected tensor {source_name}")
-            start, end = entry["data_offsets"]
-            file.seek(data_start + start)
-            tensor = _widen(file.read(end - start)).reshape(entry["shape"])
-            if heads := rotary_heads.get(source_name.split(".")[-2]):
-                tensor = _interleave_rotary_halves(tensor, heads)
-            if tensor.ndim == 1:
-                writer.add_tensor(name, tensor)
-            else:
-                writer.add_tensor(name, gguf.quantize(tensor, _QUANTISATION), raw_dtype=_QUANTISATION)
-            on_progress(done, len(index))
+        for name, entry in index.items():
+            if entry["dtype"] != "BF16":
+                raise ValueError(f"{name} is not BF16")
+            yield _Tensor(name, tuple(entry["shape"]), path, data_start + entry["data_offsets"][0])
 
 
-def _widen(bfloat16: bytes) -> NDArray[np.float32]:
-    return (np.frombuffer(bfloat16, "<u2").astype(np.uint32) << 16).view(np.float32)
+def _widen(bfloat16: NDArray[np.uint16]) -> NDArray[np.float32]:
+    return (bfloat16.astype(np.uint32) << 16).view(np.float32)
 
 
-def _interleave_rotary_halves(weight: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+def _interleave_rotary_halves(weight: NDArray[np.uint16], heads: int) -> NDArray[np.uint16]:
     """The checkpoint rotates the two halves of each head; llama.cpp rotates neighbouring pairs."""
     return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)

@@ -17,8 +17,11 @@ class Recommended:
     repo: str
     file: str
     gigabytes: float
+    """Of the download."""
     memory: int
     spare: bool = False
+    converted_gigabytes: float | None = None
+    """Where the repository holds safetensors, the size of the `file` that is made from them."""
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The machine: its cores, memory and child processes."""
+"""The machine: its cores, memory, proxy and child processes."""

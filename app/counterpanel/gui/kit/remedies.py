@@ -4,6 +4,7 @@ from counterpanel_models.errors import Remedy, Wording
 
 WORDING: Wording = {
     Remedy.GET_A_MODEL: "Get one on the Models page.",
+    Remedy.GET_SMALL_KIT: "Or, for three smaller models, enter {kit} under “Get models” on the Models page.",
     Remedy.SEE_MODELS: "See the Models page.",
     Remedy.SEE_PROVIDERS: "See the Models page.",
     Remedy.ADD_PROVIDER: "Add it on the Models page.",
