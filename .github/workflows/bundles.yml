@@ -13,25 +13,33 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle needs the glibc of the system that built it, or a later one.
-        system: [ubuntu-22.04, macos-15, windows-2022]
+        include:
+          # A Linux bundle needs the glibc of the system that built it, or a later one. An image outlasts its runner.
+          - system: ubuntu-24.04
+            image: ubuntu:22.04
+          - system: macos-15
+          - system: windows-2022
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.image }}
     timeout-minutes: 90
     defaults:
       run:
         shell: bash
     steps:
+      - name: Install a compiler and the libraries that Qt needs
+        if: runner.os == 'Linux'
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update -q
+          apt-get install -qy build-essential ca-certificates git libsqlite3-0 xauth xvfb fonts-dejavu-core libegl1 \
+            libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0 \
+            libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
+
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-
-      - name: Install the libraries that Qt needs
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update -q
-          sudo apt-get install -qy xvfb fonts-dejavu-core libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 \
-            libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
 
       - name: Install the Vulkan SDK
         if: runner.os == 'Windows'
