@@ -10,6 +10,8 @@ FAULTS = ("error", "crash")
 """The machine or the server failed, not the writer."""
 BYTES_A_TOKEN = 3
 """On the safe side, where no vocabulary is at hand."""
+MOST_REPLY_CHARS = 100_000
+"""A longer reply counts as cut off."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,14 @@ class Model:
     working_bytes: int = 0
     """What a loaded model needs besides its weights and cache."""
     is_loopback: bool = False
-    """A server on this machine."""
+    """A server on this machine, which is not known to pass the prompts on."""
     family_is_stated: bool = False
     """By the user."""
     sha256: str | None = None
+    context_is_assumed: bool = False
+    """It is only the server's default, so files are cut to it but no run is refused for it."""
+    notes: tuple[str, ...] = ()
+    """What the plan must say of it."""
 
     @property
     def is_local(self) -> bool:

@@ -46,8 +46,26 @@ def test_the_codex_preset(seen):
         "gpt",
         ["answer"],
     )
-    flags = [each for each in seen()["arguments"] if not Path(each).is_absolute()]
-    assert " ".join(flags) == "exec -s read-only --ephemeral --skip-git-repo-check --output-schema -o -"
+    flags = " ".join(each for each in seen()["arguments"] if not Path(each).is_absolute())
+    assert flags.startswith("exec -s read-only --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules")
+    assert flags.endswith("--output-schema -o -")
+    assert all(f"-c {each}" in flags for each in ("features.shell_tool=false", "web_search=disabled"))
+
+
+def test_a_codex_preset_from_an_earlier_release_is_closed_too(seen, home):
+    command = [*shlex.split(TOOL), "exec", "-s", "read-only", "--output-schema", "{schema}", "-o", "{output}", "-"]
+    home.mkdir()
+    stored = {"providers": {"tool": {"name": "tool", "kind": "codex", "url": "", "command": command}}}
+    (home / "settings.json").write_text(json.dumps(stored))
+    assert counterpanel.ask(QUESTION, models="tool").result.answer == "From the file."
+    assert (seen()["arguments"].count("exec"), "--ignore-user-config" in seen()["arguments"]) == (1, True)
+
+
+@pytest.mark.parametrize(("kind", "words"), [("command", "It can read your files"), ("codex", "your AGENTS.md")])
+def test_the_plan_says_what_a_tool_can_read(cli, kind, words):
+    providers.add("tool", kind, command=TOOL)
+    notes = json.loads(cli("panel", "Well?", "-m", "tool", "--dry-run", "--json")[1])["notes"]
+    assert sum(words in note for note in notes) == 1
 
 
 @pytest.mark.parametrize(

@@ -113,11 +113,11 @@ def test_an_empty_or_cut_reply_is_asked_for_again(server, kind, first, problem):
 
 
 def test_an_error_inside_a_stream_and_a_refusal_are_named(server):
-    overloaded = b'event: error\ndata: {"type": "error", "error": {"message": "Overloaded"}}\n\n'
-    server.fault = lambda h, _: len(server.bodies) == 1 and not h.send(overloaded, kind="text/event-stream")
+    broken = b'event: error\ndata: {"type": "error", "error": {"message": "Melted"}}\n\n'
+    server.fault = lambda h, _: len(server.bodies) == 1 and not h.send(broken, kind="text/event-stream")
     server.author.script = lambda asked: Reply("", "refusal")
     first, second = answer_on(server, "anthropic")[1]
-    assert ("Overloaded" in first.problem, "refusal" in second.problem) == (True, True)
+    assert ("Melted" in first.problem, "refusal" in second.problem) == (True, True)
 
 
 def test_a_prompt_that_ollama_cut_is_not_answered(server):

@@ -89,6 +89,7 @@ def _add_providers_actions(command: Parser) -> None:
     key.add_argument("--keyring", action="store_true", help="ask for the key, and keep it in the system keyring")
     add("--command", dest="command_line", metavar="LINE", help="may hold {model}, {schema} and {output}")
     add("--timeout", type=float, metavar="SECONDS", help="for each call (default 600)")
+    add("--context", type=int, metavar="TOKENS", help="its models' context size, if the server lists none")
     add("--family", help="the family of all its models")
     trying = actions.add_parser("test", help="list its models or, for NAME:MODEL, ask a fixed question")
     trying.add_argument("name", metavar="NAME")

@@ -29,7 +29,7 @@ def _add(arguments: argparse.Namespace) -> None:
     key = None
     if arguments.keyring:
         key = getpass.getpass("Key: ") if sys.stdin.isatty() else sys.stdin.readline()
-    options = {name: getattr(arguments, name) for name in ("url", "key_env", "timeout", "family")}
+    options = {name: getattr(arguments, name) for name in ("url", "key_env", "timeout", "family", "context")}
     added = providers.add(arguments.name, arguments.kind, key=key, command=arguments.command_line, **options)
     reads = f" Its key is read from {added.key_env}." if added.key_env else ""
     print(f"Added. Seat it with -m {added.name}{'' if added.command else ':MODEL'}.{reads}")

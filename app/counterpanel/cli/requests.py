@@ -8,6 +8,7 @@ from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import read_tests
 from counterpanel_engine.material.readers.text_files import decode_text, read_text_file
+from counterpanel_engine.planning.fitting import check_file_count
 from counterpanel_models.errors import InputError
 from counterpanel_resources import load
 
@@ -19,6 +20,7 @@ _AS_GIVEN = {
 
 
 def fields_from(arguments: argparse.Namespace) -> dict[str, Any]:
+    check_file_count(len(arguments.attach))
     fields = _question(arguments) | {"attachments": [read_attachment(path) for path in arguments.attach]}
     given = {_RENAMED.get(name, name): value for name, value in vars(arguments).items() if name in _AS_GIVEN}
     if getattr(arguments, "option", None):

@@ -11,10 +11,11 @@ from counterpanel.cli.manual import paste_reply
 from counterpanel.cli.output import print_json
 from counterpanel.cli.progress import ProgressBar
 from counterpanel.cli.remedies import WORDING
-from counterpanel.service import runs
+from counterpanel.service import history, runs
 from counterpanel_engine.documents.documents import plan_document, run_document
 from counterpanel_engine.domain.protocol import User
 from counterpanel_engine.protocols.compare.result import CompareRun
+from counterpanel_engine.rounds.replay import seats_to_mend
 from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 
@@ -50,7 +51,7 @@ def run_planned(planned: runs.PlannedRun, arguments: argparse.Namespace) -> int:
         raise Cancelled
     if run.status == "failed":
         remedy = f"Try another model; `runs show {run.id} --attempts` has the replies."
-        if isinstance(run, CompareRun):
+        if isinstance(run, CompareRun) or seats_to_mend(history.attempts(run.id)):
             remedy = f"Mend that, then go on with `counterpanel runs resume {run.id}`."
         raise CounterpanelError(printable(f"{run.error} {remedy}"))
     return exits.PASSED if run.passed else exits.DID_NOT_PASS

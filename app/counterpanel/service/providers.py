@@ -2,18 +2,22 @@
 
 import os
 import re
-from dataclasses import dataclass
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from counterpanel.service.library import family_name
 from counterpanel.userdata.settings import Settings
 from counterpanel_models.errors import CounterpanelError, InputError, Remedy
-from counterpanel_models.port import MANUAL, Call, Delta, Reply
-from counterpanel_models.remote import keys
-from counterpanel_models.remote.backend import RemoteBackend, list_models
+from counterpanel_models.port import MANUAL, Call, Delta, Model, Reply
+from counterpanel_models.remote import keys, listing
+from counterpanel_models.remote.backend import RemoteBackend
 from counterpanel_models.remote.command import command_line
 from counterpanel_models.remote.provider import TIMEOUT_SECONDS, Provider, kind_named
 
 _LONGEST_PLAIN_NAME = 20
+_LIST_KEPT_SECONDS = 300
 _TRIAL = Call(
     system="You answer in JSON.",
     prompt='What is 2 + 3? Reply with one JSON object and nothing else: {"answer": "..."}',
@@ -43,11 +47,10 @@ def add(
     command: str | None = None,
     timeout: float | None = None,
     family: str | None = None,
+    context: int | None = None,
 ) -> Provider:
     """A `key` goes into the system keyring."""
-    settings, traits = Settings.load(), kind_named(kind)
-    if name in settings.providers or name == MANUAL:
-        raise InputError(f"There is already a provider named {name!r}. Remove it first, or choose another name.")
+    traits = kind_named(kind)
     is_command = traits.api == "command"
     if (url or key is not None) if is_command else command:
         raise InputError(
@@ -67,19 +70,21 @@ def add(
         timeout=TIMEOUT_SECONDS if timeout is None else timeout,
         command=command_line(traits, command) if is_command else (),
         family=family_name(family),
+        context=context,
     )
-    if key is not None:
-        keys.keep(provider.account, key)
-    settings.providers[name] = provider
-    settings.save()
+    with Settings.editing() as settings:
+        if name in settings.providers or name == MANUAL:
+            raise InputError(f"There is already a provider named {name!r}. Remove it first, or choose another name.")
+        if key is not None:
+            keys.keep(provider.account, key)
+        settings.providers[name] = provider
     return provider
 
 
 def remove(name: str) -> None:
-    settings = Settings.load()
-    provider = _named(name, settings)
-    del settings.providers[name]
-    settings.save()
+    with Settings.editing() as settings:
+        provider = _named(name, settings)
+        del settings.providers[name]
     if provider.in_keyring:
         keys.forget(provider.account)
 
@@ -91,7 +96,7 @@ def try_out(reference: str) -> Trial:
     if settings.offline:
         raise InputError("Counterpanel is set to stay offline. Turn that off to try a provider.")
     if not model_name and not provider.command:
-        models = list_models(provider)
+        models = list(listing.list_models(provider))
         found = f"offers {len(models)} models" if models else f"lists no models; check the URL, or try {name}:MODEL"
         return Trial(f"{name} answers, and {found}.", models)
     updates: list[Delta | Reply] = []
@@ -104,6 +109,40 @@ def try_out(reference: str) -> Trial:
     if reply.error or not reply.text.strip():
         raise CounterpanelError(f"{reply.error or f'{name} sent an empty reply'}.")
     return Trial(f"{reply.answered_by or reference} answered in {reply.seconds:.1f} s. {reply.notice}".strip(), [])
+
+
+def as_served(models: Sequence[Model], settings: Settings) -> list[Model]:
+    """With what their servers say of them: the context, and whether the prompts are passed on."""
+    lists: dict[str, dict[str, listing.Listed]] = {}
+
+    def served(model: Model) -> Model:
+        provider_name, _, name = model.ref.partition(":")
+        provider = None if model.is_local else settings.providers.get(provider_name)
+        if provider is None or provider.command or (provider.context and not provider.traits.details):
+            return model
+        if provider_name not in lists:
+            lists[provider_name] = _list_of(provider)
+        listed = listing.about(name, lists[provider_name], provider)
+        model = provider.forwarding(model) if listed.is_forwarded else model
+        usual = None if model == provider.forwarding(model) else provider.traits.usual_context
+        if model.context or listed.context or not usual:
+            return replace(model, context=model.context or listed.context)
+        note = f"{provider.name} gives no context size for {name} yet, so files are cut to its usual {usual:,} tokens."
+        return replace(model, context=usual, context_is_assumed=True, notes=(*model.notes, note))
+
+    return list(map(served, models))
+
+
+def _list_of(provider: Provider) -> dict[str, listing.Listed]:
+    """The window plans again after each change, so a server elsewhere is asked only now and then."""
+    if provider.is_loopback:
+        return listing.list_if_at_hand(provider)
+    return _kept_list(provider, int(time.monotonic() / _LIST_KEPT_SECONDS))
+
+
+@lru_cache(maxsize=16)
+def _kept_list(provider: Provider, period: int) -> dict[str, listing.Listed]:
+    return listing.list_if_at_hand(provider)
 
 
 def _named(name: str, settings: Settings) -> Provider:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from counterpanel.service.references import default_contestants, is_missing_starter, resolve_models
+from counterpanel.service.providers import as_served
+from counterpanel.service.references import default_contestants, in_fitting_order, is_missing_starter, resolve_models
 from counterpanel.userdata import home, timings
 from counterpanel.userdata.hashes import with_hashes
 from counterpanel.userdata.settings import Settings
@@ -90,15 +91,17 @@ def plan_for(setup: Setup[Any], terms: Terms, *, because: str | None = None, ref
     if setup.seats_every_model and not terms.references:
         terms = replace(terms, references=default_contestants(settings))
     models = resolve_models(terms.references, settings) if setup.needs_models else []
+    models = models if terms.references or settings.panel else in_fitting_order(models, setup)
     if terms.offline or settings.offline:
         _refuse_the_network(models)
-    inspect = cache(_inspect)
+    models, inspect = as_served(models, settings), cache(_inspect)
     setup = fit_attachments(setup, models, inspect) if refit else setup
     made = make_plan(setup, models, inspect, timings.known(settings), terms.wording)
+    unknown = [RunWarning(code="unknown-setting", text=text) for text in settings.unknown]
     return PlannedRun(setup, terms, settings, models, made).amended(
         suggested_because=because,
         notes=[*made.notes, *_costs(made, models, settings)],
-        warnings=[*made.warnings, *_memory_warnings(models, settings)],
+        warnings=[*made.warnings, *_memory_warnings(models, settings), *unknown],
     )
 
 
@@ -149,6 +152,7 @@ def _attended(controls: Controls) -> tuple[ManualBackend | None, Listener]:
 
 
 def _costs(made: Plan, models: Sequence[Model], settings: Settings) -> Iterator[str]:
+    yield from dict.fromkeys(note for model in models for note in model.notes)
     local = list(dict.fromkeys(model for model in models if model.is_local))
     if (resident := memory.resident_count(local, settings.memory_budget)) < len(local):
         yield f"Memory holds {resident} of the {len(local)} models at a time, so they take turns."

@@ -18,6 +18,8 @@ from counterpanel_engine.forms.base import (
 from counterpanel_engine.forms.leaves import Choice
 
 _YES, _NO = " Yes\n", " No\n\n"
+MOST_ITEMS = 50
+"""A remote seat may give more than was asked for, and each item is held against every other."""
 
 
 @dataclass(frozen=True)
@@ -197,6 +199,8 @@ class Listing:
             value = [value.get(str(number)) for number in range(1, len(value) + 1)]
         if not isinstance(value, list):
             raise Rejected(f"{where} was missing")
+        if len(value) > max(MOST_ITEMS, len(self.parts)):
+            raise Rejected(f"{where} had {len(value):,} items and may have {len(self.parts)}")
         if len(value) < self.least or (self._is_exact and len(value) > self.least):
             bound = "exactly" if self._is_exact else "at least"
             raise Rejected(f"{where} had {len(value)} items and needs {bound} {self.least}")

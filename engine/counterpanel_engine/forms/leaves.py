@@ -8,6 +8,7 @@ from typing import Any
 from counterpanel_engine import text
 from counterpanel_engine.forms.base import Cursor, Item, Rejected, Schema, either, literal, literal_tokens
 
+MOST_LINE_CHARS = 4_000
 _CHAR = r"[^\x00-\x1f\x7f]"
 # Allowed a bullet or a "Label:" at the start, a small model writes lists inside items, not sentences.
 _OPENING = r"[^\x00-\x20\x7f*#<\[\-_.:\x22]"
@@ -50,7 +51,7 @@ class Line:
         return {"type": "string"} | ({"description": "A whole sentence"} if self.terminal == "SENTENCE" else {})
 
     def accept(self, value: object, where: str) -> str:
-        return text.one_line(_string(value, where))
+        return _line(value, where)
 
     def items(self, value: str, where: str) -> Iterator[Item]:
         if self.checked:
@@ -137,11 +138,11 @@ class Choice:
         return schema | ({"description": "; ".join(renamed)} if renamed else {})
 
     def accept(self, value: object, where: str) -> Any:
-        given = _string(value, where)
+        given = _line(value, where)
         if self.open_to_remote and text.words(given):
             return text.one_line(given)
         for known, label in self.labels.items():
-            if text.wording(given) in (text.wording(str(known)), text.wording(label)):
+            if _spelling(given) in (_spelling(str(known)), _spelling(label)):
                 return known
         if self.by_excerpt and text.length_in_words(given) >= 3:
             sources = [known for known in self.labels if text.contains(known, given)]
@@ -153,6 +154,18 @@ class Choice:
 
     def items(self, value: Any, where: str) -> Iterator[Item]:
         return iter(())
+
+
+def _spelling(choice: str) -> str:
+    """Some servers refuse a choice with double quotes, so theirs has single ones."""
+    return text.wording(choice.replace('"', "'"))
+
+
+def _line(value: object, where: str) -> str:
+    """A line is quoted once for each figure in it, so its cost grows as the square of its length."""
+    if len(line := text.one_line(_string(value, where))) > MOST_LINE_CHARS:
+        raise Rejected(f"{where} was longer than {MOST_LINE_CHARS:,} characters")
+    return line
 
 
 def _string(value: object, where: str) -> str:

@@ -8,12 +8,10 @@ from counterpanel_engine.domain.protocol import Round, Setup
 from counterpanel_engine.domain.run import FilledSeat, SeenFile
 from counterpanel_engine.planning.cautions import model_warnings
 from counterpanel_engine.planning.estimates import TimingModel, work_of
-from counterpanel_engine.planning.sizing import INSTRUCTION_TOKENS, Inspect, check_fit, inspections
+from counterpanel_engine.planning.sizing import INSTRUCTION_TOKENS, SCHEMA_TOKENS, Inspect, check_fit, inspections
 from counterpanel_engine.rounds.seating import independence
 from counterpanel_models.errors import Wording
 from counterpanel_models.port import Inspection, Model
-
-_SCHEMA_TOKENS = 700
 
 
 def make_plan(
@@ -72,7 +70,7 @@ def _timed(planned: Round, work: Sequence[Work], timings: TimingModel) -> Planne
 
 def _transfers(rounds: list[Round], seen: dict[Model, Inspection]) -> list[Transfer]:
     def sent_to(model: Model) -> int:
-        fixed = seen[model].prompt_tokens + INSTRUCTION_TOKENS + _SCHEMA_TOKENS
+        fixed = seen[model].prompt_tokens + INSTRUCTION_TOKENS + SCHEMA_TOKENS
         return sum((fixed + each.reads) * each.times for each in rounds for seat in each.seats if seat.model == model)
 
     receivers = {to: [m for m in seen if m.destination == to] for model in seen if (to := model.destination)}

@@ -16,6 +16,8 @@ from counterpanel_models.system import machine
 Inspect = Callable[[Model, str, str], Inspection]
 
 INSTRUCTION_TOKENS = 250
+SCHEMA_TOKENS = 700
+"""A remote seat's prompt spells out the form of its reply."""
 _INSPECTIONS_AT_ONCE = 4
 
 
@@ -26,7 +28,8 @@ class Need:
 
     @property
     def excess(self) -> int:
-        return self.tokens - (self.seat.model.context or self.tokens)
+        model = self.seat.model
+        return self.tokens - model.context if model.context and not model.context_is_assumed else 0
 
 
 def estimated_inspection(model: Model, system: str, prompt: str) -> Inspection:
@@ -51,10 +54,10 @@ def reply_tokens(planned: Round, inspection: Inspection) -> int:
 
 def needs(rounds: Sequence[Round], seen: dict[Model, Inspection]) -> list[Need]:
     return [
-        Need(seat, its.prompt_tokens + INSTRUCTION_TOKENS + each.reads + reply_tokens(each, its))
+        Need(seat, its.prompt_tokens + INSTRUCTION_TOKENS + schema + each.reads + reply_tokens(each, its))
         for each in rounds
         for seat in each.seats
-        for its in [seen[seat.model]]
+        for its, schema in [(seen[seat.model], 0 if seat.model.is_local else SCHEMA_TOKENS)]
     ]
 
 

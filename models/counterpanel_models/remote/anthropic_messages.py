@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from counterpanel_models.remote import sdks
-from counterpanel_models.remote.exchange import REPLY_HEADROOM, Exchange, Failed
+from counterpanel_models.remote.exchange import Exchange
+from counterpanel_models.remote.failures import Failed
 from counterpanel_models.remote.provider import Provider
 
 if TYPE_CHECKING:
@@ -21,25 +22,27 @@ def ask(exchange: Exchange) -> None:
         "model": exchange.model,
         "system": call.system,
         "messages": [{"role": "user", "content": call.prompt}],
-        "max_tokens": _SAFE_LIMIT if "limit" in exchange.without else call.max_tokens + REPLY_HEADROOM,
+        "max_tokens": min(exchange.limit, _SAFE_LIMIT) if "limit" in exchange.without else exchange.limit,
     }
     if "schema" not in exchange.without:
-        request["output_config"] = {"format": {"type": "json_schema", "schema": call.schema}}
+        request["output_config"] = {"format": {"type": "json_schema", "schema": exchange.schema}}
     with sdks.explained(anthropic), _connect(exchange.provider, exchange.key) as client:
         exchange.when_stopped(client.close)
         with client.messages.with_streaming_response.create(stream=True, **request) as response:
             if "event-stream" not in response.headers.get("content-type", ""):
-                _take({"message": response.json()}, exchange)
+                _take({"message": sdks.whole_body(response)}, exchange)
                 return
             for event in response.parse():
                 _take(event.to_dict(warnings=False), exchange)
 
 
-def list_models(provider: Provider) -> list[str]:
+def get(provider: Provider, url: str | None) -> Any:
+    """Without a URL, the list of models."""
     import anthropic
+    import httpx2
 
     with sdks.explained(anthropic), _connect(provider, provider.key()) as client:
-        return [str(model.id) for model in client.models.list(limit=100).data]
+        return sdks.whole_body(client.get(url or "/v1/models?limit=100", cast_to=httpx2.Response))
 
 
 def _take(event: dict[str, Any], exchange: Exchange) -> None:
@@ -54,8 +57,8 @@ def _take(event: dict[str, Any], exchange: Exchange) -> None:
     reason = delta.get("stop_reason") or message.get("stop_reason")
     if reason in ("refusal", "schema_enforcement_failed"):
         raise Failed(f"it broke off its reply ({reason})")
-    if reason in ("max_tokens", "model_context_window_exceeded"):
-        exchange.finish = "length"
+    if reason:
+        exchange.finish = "length" if reason in ("max_tokens", "model_context_window_exceeded") else "stop"
 
 
 def _connect(provider: Provider, key: str | None) -> "Anthropic":
@@ -63,5 +66,5 @@ def _connect(provider: Provider, key: str | None) -> "Anthropic":
 
     options = sdks.client_options(anthropic, provider, key, {"X-Api-Key": key or "none"}, "Authorization")
     # The SDK adds /v1 itself.
-    options["base_url"] = provider.url.rstrip("/").removesuffix("/v1")
+    options["base_url"] = provider.base_url.removesuffix("/v1")
     return anthropic.Anthropic(open_telemetry=False, **options)

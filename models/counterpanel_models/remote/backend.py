@@ -1,33 +1,39 @@
 """Every seat that is no local file: time-outs, rate limits, and servers that refuse part of a request."""
 
 import os
-import re
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 
-from counterpanel_models.errors import CounterpanelError, InputError
-from counterpanel_models.port import Call, Delta, Emit, Model, Reply
-from counterpanel_models.remote import anthropic_messages, command, openai_compatible
-from counterpanel_models.remote.exchange import Exchange, Failed
-from counterpanel_models.remote.keys import scrubbed
+from counterpanel_models.errors import InputError
+from counterpanel_models.port import MOST_REPLY_CHARS, Call, Delta, Emit, Model, Reply
+from counterpanel_models.remote import command, overflow
+from counterpanel_models.remote.exchange import Exchange
+from counterpanel_models.remote.failures import Failed, TooLong
+from counterpanel_models.remote.formats import WIRE_FORMATS
+from counterpanel_models.remote.keys import Scrubber, scrubbed
 from counterpanel_models.remote.manual import ManualBackend
 from counterpanel_models.remote.provider import Provider
 
-_BUSY = (429, 502, 503, 529)
 _PAUSES = (1, 4, 15)
-_LONGEST_PAUSE = 90
-_REFUSALS = {
-    "usage": r"stream_options|include_usage",
-    "limit": r"max_(completion_)?tokens|maximum context length",
-    "schema": r"response_format|schema|output_config|structured|grammar|requested parameters",
-    "stream": r"\bstream(ing)?\b",
-}
-_ADVICE = {401: "check the key", 402: "check the account's credit", 403: "check the key", 429: "it is rate-limited"}
-_WIRE_FORMATS = {"openai": openai_compatible, "anthropic": anthropic_messages}
-"""Each module has `ask` and `list_models`, and its key names the SDK that it uses."""
+
+
+class _LiveView:
+    """Passes a reply on as it comes, without any key that it spells."""
+
+    def __init__(self, on_delta: Callable[[Delta], None], secrets: Sequence[str | None]) -> None:
+        self._on_delta, self._scrubbers = on_delta, {thinking: Scrubber(secrets) for thinking in (True, False)}
+
+    def show(self, delta: Delta) -> None:
+        if text := self._scrubbers[delta.thinking].add(delta.text):
+            self._on_delta(Delta(text, delta.thinking))
+
+    def finish(self) -> None:
+        for thinking, scrubber in self._scrubbers.items():
+            if scrubber.held:
+                self._on_delta(Delta(scrubber.held, thinking))
 
 
 class RemoteBackend:
@@ -60,29 +66,34 @@ class RemoteBackend:
             key = provider.key()
         except InputError as error:
             return Reply("", "error", str(error).rstrip("."))
-        clean = partial(scrubbed, secrets=[key, *map(os.environ.get, self._key_variables())])
-
-        def show(delta: Delta) -> None:
-            on_delta(Delta(clean(delta.text), delta.thinking))
-
+        secrets = [key, *map(os.environ.get, self._key_variables())]
+        clean, context = partial(scrubbed, secrets=secrets), None if model.context_is_assumed else model.context
         without, pauses = self._refused.get(model.ref, frozenset()), iter(_PAUSES)
+        only_this_time: set[str] = set()
         while True:
-            exchange = Exchange(provider, key, name, call, show, without)
+            view = _LiveView(on_delta, secrets)
+            address = provider.versioned() if "address" in without else provider
+            exchange = Exchange(address, key, name, call, view.show, without, context)
             try:
                 self._send(exchange)
                 break
             except Failed as failure:
-                if part := _refused_part(failure, without):
+                if failure.is_wrong_address and provider.may_lack_version and "address" not in without:
+                    without |= {"address"}
+                elif part := failure.refused_part(without):
                     without |= {part}
-                elif (pause := _pause(failure, next(pauses, None))) is None or self._closed.wait(pause):
-                    return Reply(clean(exchange.text), "error", _explain(provider, failure, clean))
-        self._refused[model.ref] = without
+                    only_this_time |= {part} if part == "schema" and failure.is_about_one_schema else set()
+                elif (pause := failure.pause(next(pauses, None))) is None or self._closed.wait(pause):
+                    return Reply(clean(exchange.text), "error", provider.explained(failure, secrets))
+        view.finish()
+        self._refused[model.ref] = without - only_this_time
+        refused = "refused a schema" if only_this_time else "takes no schema"
         return Reply(
-            text=clean(exchange.text),
-            finish=exchange.finish,
+            text=clean(exchange.text[:MOST_REPLY_CHARS]),
+            finish="length" if len(exchange.text) > MOST_REPLY_CHARS else exchange.finish or "stop",
             thought=clean(exchange.thought),
             answered_by=clean(exchange.answered_by),
-            notice=f"{model.name} takes no schema, so it was only asked for JSON." if "schema" in without else "",
+            notice=f"{model.name} {refused}, so it was only asked for JSON." if "schema" in without else "",
             prompt_tokens=exchange.prompt_tokens,
             reply_tokens=exchange.reply_tokens,
             seconds=time.monotonic() - started,
@@ -107,7 +118,12 @@ class RemoteBackend:
             if provider.traits.api == "command":
                 command.ask(exchange, self._key_variables() - {provider.key_env})
             else:
-                _WIRE_FORMATS[provider.traits.api].ask(exchange)
+                WIRE_FORMATS[provider.traits.api].ask(exchange)
+                exchange.check_whole()
+            if provider.traits.cuts_prompts:
+                overflow.check(exchange)
+        except TooLong:
+            exchange.finish = "length"
         except (Failed, TimeoutError) as error:
             if isinstance(error, TimeoutError) or (exchange.stopped.is_set() and not self._closed.is_set()):
                 raise Failed(f"it timed out after {provider.timeout:g} s") from None
@@ -118,41 +134,3 @@ class RemoteBackend:
 
     def _key_variables(self) -> set[str]:
         return {provider.key_env for provider in self._providers.values() if provider.key_env}
-
-
-def list_models(provider: Provider) -> list[str]:
-    """Sends nothing but the key. Empty for a server that keeps no list."""
-    try:
-        names = _WIRE_FORMATS[provider.traits.api].list_models(provider)
-    except (Failed, TimeoutError) as error:
-        failure = error if isinstance(error, Failed) else Failed("it timed out")
-        if failure.status in (404, 405, 501):
-            return []
-        raise CounterpanelError(
-            _explain(provider, failure, partial(scrubbed, secrets=[provider.key()])) + "."
-        ) from None
-    return sorted(scrubbed(name, [provider.key()]) for name in names)
-
-
-def _refused_part(failure: Failed, without: frozenset[str]) -> str | None:
-    if failure.status not in (400, 404, 422, 500, 501):
-        return None
-    named = [part for part, words in _REFUSALS.items() if re.search(words, str(failure), re.IGNORECASE)]
-    # A server that does not say what it dislikes most often dislikes the schema, which the prompt also holds.
-    return next((part for part in named or ["schema"] * (failure.status in (400, 422)) if part not in without), None)
-
-
-def _pause(failure: Failed, usual: float | None) -> float | None:
-    """How long to wait before asking again, if that is worth it."""
-    if failure.status not in _BUSY or usual is None:
-        return None
-    seconds = re.fullmatch(r"\d+(\.\d+)?", failure.retry_after or "")
-    asked = float(seconds[0]) if seconds else usual
-    return asked if asked <= _LONGEST_PAUSE else None
-
-
-def _explain(provider: Provider, failure: Failed, clean: Callable[[str], str]) -> str:
-    status = f" with {failure.status}" if failure.status else ""
-    advice = f"; {_ADVICE[failure.status]}" if failure.status in _ADVICE else ""
-    cause = " ".join(clean(str(failure)).split())[:300].rstrip(".")
-    return f"{provider.name} ({provider.address}) failed{status}: {cause}{advice}"

@@ -11,7 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from counterpanel_models.errors import InputError
-from counterpanel_models.remote.exchange import Exchange, Failed
+from counterpanel_models.remote.exchange import Exchange
+from counterpanel_models.remote.failures import Failed
 from counterpanel_models.remote.provider import Kind
 from counterpanel_models.remote.watchdog import kill_with_children, watched
 from counterpanel_models.system import children
@@ -41,12 +42,12 @@ def ask(exchange: Exchange, withheld: Collection[str]) -> None:
     with TemporaryDirectory(prefix="counterpanel-", ignore_cleanup_errors=True) as scratch, watched(scratch) as mind:
         files = {name: Path(scratch, name) for name in ("prompt", "schema", "output", "said", "complained", "empty")}
         files["prompt"].write_text(f"{exchange.call.system}\n\n{exchange.call.prompt}\n", "utf-8", newline="\n")
-        files["schema"].write_text(json.dumps(exchange.call.schema), encoding="utf-8")
+        files["schema"].write_text(json.dumps(exchange.schema), encoding="utf-8")
         files["empty"].mkdir()
         values = {"model": exchange.model, "schema": str(files["schema"]), "output": str(files["output"])}
         words = [
             _PLACEHOLDER.sub(lambda found: values[found[1]], word)
-            for word in exchange.provider.command
+            for word in exchange.provider.command_line
             if exchange.model or "{model}" not in word
         ]
         environment = {name: value for name, value in children.foreign_environment().items() if name not in withheld}

@@ -1,24 +1,21 @@
 """One request to a provider, whatever its wire format."""
 
+import json
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
-from counterpanel_models.port import Call, Delta, Finish
+from counterpanel_models.port import BYTES_A_TOKEN, MOST_REPLY_CHARS, Call, Delta, Finish
+from counterpanel_models.remote import schemas
+from counterpanel_models.remote.failures import Failed, TooLong
 from counterpanel_models.remote.provider import Provider
 
-# A server counts a reasoning model's thought against the limit, and large models write more.
-REPLY_HEADROOM = 8192
+REPLY_HEADROOM = 25_000
+"""A server counts a reasoning model's thought against the limit. This is what OpenAI advises for it."""
+_MOST_THOUGHT_CHARS = 10 * MOST_REPLY_CHARS
 _BURST_SECONDS = 0.05
-
-
-class Failed(Exception):
-    """Its text is the cause, in words."""
-
-    def __init__(self, cause: str, status: int | None = None, retry_after: str | None = None) -> None:
-        super().__init__(cause)
-        self.status, self.retry_after = status, retry_after
 
 
 @dataclass
@@ -30,9 +27,11 @@ class Exchange:
     on_delta: Callable[[Delta], None]
     without: frozenset[str] = frozenset()
     """The optional parts of a request that this server has refused."""
+    context: int | None = None
     text: str = ""
     thought: str = ""
-    finish: Finish = "stop"
+    finish: Finish | None = None
+    """None until the server says that the reply has ended."""
     answered_by: str = ""
     prompt_tokens: int = 0
     reply_tokens: int = 0
@@ -47,8 +46,33 @@ class Exchange:
         """A reply that came whole, or that a proxy held back, does not show when its first token was written."""
         return self.first_piece_at if self.last_piece_at - self.first_piece_at > _BURST_SECONDS else self.sent_at
 
+    @property
+    def schema(self) -> Any:
+        text_choices = self.provider.traits.text_choices or "gemini" in self.model.lower()
+        return schemas.portable(self.call.schema, text_choices=text_choices)
+
+    @property
+    def limit(self) -> int:
+        """In tokens. Some servers refuse one that does not fit beside the prompt."""
+        call, wanted = self.call, self.call.max_tokens + REPLY_HEADROOM
+        if self.context is None:
+            return wanted
+        room = self.context - len((call.system + call.prompt).encode()) // BYTES_A_TOKEN
+        return min(wanted, max(room, call.max_tokens))
+
+    def check_whole(self) -> None:
+        """Some servers never say that a reply has ended, so a whole object is enough."""
+        if self.finish is None:
+            try:
+                json.JSONDecoder(strict=False).raw_decode(self.text, self.text.index("{"))
+            except (ValueError, RecursionError):
+                raise Failed("its stream ended before the reply did") from None
+
     def add(self, piece: str | None, *, thinking: bool = False) -> None:
         self.raise_if_stopped()
+        held, most = (self.thought, _MOST_THOUGHT_CHARS) if thinking else (self.text, MOST_REPLY_CHARS)
+        if len(held) + len(piece or "") > most:
+            raise TooLong
         if piece and thinking:
             self.thought += piece
         elif piece:

@@ -50,6 +50,21 @@ def scrubbed(text: str, secrets: Iterable[str | None]) -> str:
     return text.encode(errors="replace").decode()
 
 
+class Scrubber:
+    """For text that comes in pieces. It holds back an end that may be the start of a key."""
+
+    def __init__(self, secrets: Iterable[str | None]) -> None:
+        self._secrets = [secret for secret in secrets if secret and len(secret) >= _SHORTEST_SECRET]
+        self.held = ""
+
+    def add(self, piece: str) -> str:
+        text = scrubbed(self.held + piece, self._secrets)
+        starts = range(max(len(text) - max(map(len, self._secrets), default=0), 0), len(text))
+        cut = next((at for at in starts if any(secret.startswith(text[at:]) for secret in self._secrets)), len(text))
+        self.held = text[cut:]
+        return text[:cut]
+
+
 def _sendable(key: str) -> str:
     # An HTTP library would quote the whole key in its complaint.
     if not key or not key.isascii() or not key.isprintable():

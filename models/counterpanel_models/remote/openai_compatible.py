@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from counterpanel_models.remote import sdks
-from counterpanel_models.remote.exchange import REPLY_HEADROOM, Exchange, Failed
+from counterpanel_models.remote.exchange import Exchange
+from counterpanel_models.remote.failures import Failed
 from counterpanel_models.remote.provider import Provider
 
 if TYPE_CHECKING:
     from openai import APIResponse, OpenAI
-
-# No text averages this many bytes a token, and no server's context is this short.
-_MOST_BYTES_A_TOKEN, _SHORTEST_CUT = 6, 1000
 
 
 def ask(exchange: Exchange) -> None:
@@ -22,19 +20,18 @@ def ask(exchange: Exchange) -> None:
         with client.chat.completions.with_streaming_response.create(**_request(exchange)) as response:
             for chunk in _chunks(response):
                 _take(chunk, exchange)
-    if not exchange.text:
+    if not exchange.text.strip():
         # Some servers put the whole answer where the thought belongs.
         exchange.text, exchange.thought = exchange.thought, ""
-    sent = len((exchange.call.system + exchange.call.prompt).encode())
-    if exchange.provider.traits.cuts_prompts and _SHORTEST_CUT <= exchange.prompt_tokens < sent / _MOST_BYTES_A_TOKEN:
-        raise Failed(f"it read only {exchange.prompt_tokens:,} tokens of the prompt; raise its context length")
 
 
-def list_models(provider: Provider) -> list[str]:
+def get(provider: Provider, url: str | None) -> Any:
+    """Without a URL, the list of models."""
+    import httpx2
     import openai
 
     with sdks.explained(openai), _connect(provider, provider.key()) as client:
-        return [str(model.id) for model in client.models.list().data]
+        return sdks.whole_body(client.get(url or "/models", cast_to=httpx2.Response))
 
 
 def _request(exchange: Exchange) -> dict[str, Any]:
@@ -43,14 +40,16 @@ def _request(exchange: Exchange) -> dict[str, Any]:
         "model": exchange.model,
         "messages": [{"role": "system", "content": call.system}, {"role": "user", "content": call.prompt}],
     }
+    if "system" in without:
+        request["messages"] = [{"role": "user", "content": f"{call.system}\n\n{call.prompt}"}]
     if "limit" not in without:
-        request[traits.limit] = call.max_tokens + REPLY_HEADROOM
+        request[traits.limit] = exchange.limit
     if "stream" not in without:
         request["stream"] = True
     if not without & {"stream", "usage"}:
         request["stream_options"] = {"include_usage": True}
     if "schema" not in without:
-        schema = {"name": "reply", "strict": True, "schema": call.schema}
+        schema = {"name": "reply", "strict": True, "schema": exchange.schema}
         request |= {"response_format": {"type": "json_schema", "json_schema": schema}, "extra_body": traits.with_schema}
     return request
 
@@ -63,11 +62,24 @@ def _take(chunk: dict[str, Any], exchange: Exchange) -> None:
     for choice in chunk.get("choices") or []:
         part = choice.get("delta") or choice.get("message") or {}
         exchange.add(part.get("reasoning_content") or part.get("reasoning"), thinking=True)
-        exchange.add(part.get("content"))
+        _add_content(part.get("content"), exchange)
+        if choice.get("error"):
+            raise Failed.reported(choice)
         if part.get("refusal") or choice.get("finish_reason") in ("content_filter", "error"):
             raise Failed("it refused or broke off its reply")
-        if choice.get("finish_reason") == "length":
-            exchange.finish = "length"
+        if reason := choice.get("finish_reason"):
+            exchange.finish = "length" if reason in ("length", "model_length") else "stop"
+        elif "delta" not in choice:
+            exchange.finish = "stop"
+
+
+def _add_content(content: Any, exchange: Exchange, *, thinking: bool = False) -> None:
+    if not isinstance(content, list):
+        exchange.add(content, thinking=thinking)
+        return
+    for part in content:
+        _add_content(part.get("thinking"), exchange, thinking=True)
+        exchange.add(part.get("text"), thinking=thinking)
 
 
 def _connect(provider: Provider, key: str | None) -> "OpenAI":
@@ -82,7 +94,7 @@ def _chunks(response: "APIResponse[Any]") -> Iterator[dict[str, Any]]:
     if "event-stream" in response.headers.get("content-type", ""):
         yield from (chunk.to_dict(warnings=False) for chunk in response.parse())
         return
-    whole = response.json()
+    whole = sdks.whole_body(response)
     if not isinstance(whole, dict) or not whole.get("choices"):
         raise Failed(f"it sent no reply, only {whole}")
     yield whole

@@ -63,12 +63,14 @@ def test_a_provider_is_added_tested_and_removed(qtbot, server, window, monkeypat
     qtbot.waitUntil(lambda: "needs a URL" in dialog.notice.words.text())
     dialog.url.setText(server.url)
     dialog.key_env.setText("OWN_KEY")
+    dialog.context.setValue(32768)
     dialog.add.click()
     qtbot.waitUntil(lambda: view.providers.topLevelItemCount() == 2)
     view.providers.setCurrentItem(view.providers.topLevelItem(1))
     view.test.click()
     qtbot.waitUntil(lambda: "gemma-4, qwen3" in window.models.notice.words.text(), timeout=PATIENCE)
     assert server.requests[0]["Authorization"] == "Bearer OKAPI"
+    assert [each.context for each in Settings.load().providers.values()] == [None, 32768]
     view.remove.click()
     qtbot.waitUntil(lambda: list(Settings.load().providers) == ["lab"])
 

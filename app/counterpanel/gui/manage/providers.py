@@ -9,7 +9,7 @@ from counterpanel.gui.kit import messages
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import STRETCH, button, choice, column, form, label, named, row, table
 from counterpanel.service import providers
-from counterpanel_models.remote.provider import TIMEOUT_SECONDS, kinds
+from counterpanel_models.remote.provider import CONTEXTS, TIMEOUT_SECONDS, kinds
 
 _MODELS_NAMED = 6
 
@@ -73,9 +73,10 @@ class ProviderDialog(messages.Dialog):
         self.minutes = named(
             QSpinBox(minimum=1, maximum=600, value=int(TIMEOUT_SECONDS / 60), suffix=" min"), "Time-out"
         )
-        self._form = form(
-            [self.kind, self.name, self.url, self.command, self.key, self.key_env, self.family, self.minutes]
-        )
+        self.context = named(QSpinBox(maximum=CONTEXTS[-1], singleStep=4096, suffix=" tokens"), "Context size")
+        self.context.setSpecialValueText("What the server lists")
+        typed = [self.name, self.url, self.command, self.key, self.key_env, self.family]
+        self._form = form([self.kind, *typed, self.minutes, self.context])
         self.add = button("Add", self._add, kind="primary")
         self.lay_out(column(self._form, self.notice, STRETCH), self.add)
         self.kind.currentIndexChanged.connect(self._show_kind)
@@ -95,7 +96,8 @@ class ProviderDialog(messages.Dialog):
         typed = {name: getattr(self, name) for name in ("url", "command", "key", "key_env", "family")}
         given = {name: field.text().strip() or None for name, field in typed.items() if field.isVisibleTo(self)}
         name = self.name.text().strip() or self.name.placeholderText()
-        adding = partial(providers.add, name, self.kind.currentData(), timeout=60 * self.minutes.value(), **given)
+        timeout, context = 60 * self.minutes.value(), self.context.value() or None
+        adding = partial(providers.add, name, self.kind.currentData(), timeout=timeout, context=context, **given)
         self._inventory.change(adding, self._added, self.notice.warn)
 
     def _added(self, _: object) -> None:
