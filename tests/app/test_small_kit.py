@@ -10,11 +10,12 @@ import pytest
 from counterpanel.service import library
 from counterpanel_models.errors import Cancelled
 from counterpanel_models.hub import catalogue
+from counterpanel_models.local.temperatures import Sampling
 from counterpanel_models.local.worker.native import NativeContext, NativeModel, Span
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 
 WIDTH, TOKENS = 256, 8
-KINDS = {"granite": "granite", "smollm": "llama", "olmo": "olmo2"}
+KINDS = {"granite": "granite", "smollm": "smollm3", "olmo": "olmo2"}
 
 
 def safetensors(tensors):
@@ -43,6 +44,7 @@ def checkpoint(kind):
     ends = {f"{name}.weight": random.normal(size=(TOKENS, WIDTH)) for name in ("model.embed_tokens", "lm_head")}
     return {
         "config.json": json.dumps(config).encode(),
+        "generation_config.json": json.dumps({"temperature": 0.25, "top_k": 7}).encode(),
         "tokenizer.json": json.dumps(tokenizer).encode(),
         "tokenizer_config.json": json.dumps({"chat_template": "{{ messages[-1].content }}"}).encode(),
         "model-00001-of-00002.safetensors": safetensors({f"model.layers.0.{k}.weight": v for k, v in layer.items()}),
@@ -67,6 +69,7 @@ def test_it_is_offered_when_another_kit_cannot_be_had_and_its_models_run(cli, ma
         tokens = Vocabulary(model).tokenize("aab<|end|>")
         logits = NativeContext(model, 256, 1, 1).decode([Span(0, 0, tokens, wants_logits=True)])[0]
         assert (tokens, np.isfinite(logits).all(), np.ptp(logits) > 0) == ([0, 2, 3], True, True)
+        assert Vocabulary(model).sampling == Sampling(temperature=0.25, top_k=7)
         (keys,) = [each for each in gguf.GGUFReader(path).tensors if each.name == "blk.0.attn_k.weight"]
         rows = gguf.dequantize(keys.data, keys.tensor_type)[:3, 0].round().tolist()
         assert (keys.tensor_type.name, rows) == ("Q4_K", [0, 1, 2] if "OLMo" in path else [0, 32, 1])

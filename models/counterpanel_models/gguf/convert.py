@@ -1,4 +1,4 @@
-"""Converts a BF16 checkpoint of SmolLM2, Granite 3 or OLMo 2 to GGUF, a tensor at a time and without PyTorch."""
+"""Converts a BF16 checkpoint of SmolLM2 or 3, Granite 3 or OLMo 2 to GGUF, a tensor at a time and without PyTorch."""
 
 import json
 import math
@@ -22,6 +22,7 @@ class _Design:
 
 _DESIGNS = {
     "llama": _Design(gguf.MODEL_ARCH.LLAMA, "smollm", rotates_pairs=True),
+    "smollm3": _Design(gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe", rotates_pairs=True),
     "granite": _Design(gguf.MODEL_ARCH.GRANITE, "refact", rotates_pairs=True),
     "olmo2": _Design(gguf.MODEL_ARCH.OLMO2, "dbrx", rotates_pairs=False),
 }
@@ -47,6 +48,7 @@ def convert(
         writer.add_name(name)
         writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0 if eight_bits else gguf.LlamaFileType.MOSTLY_BF16)
         _add_shape(writer, config)
+        _add_sampling(writer, checkpoint / "generation_config.json")
         _add_vocabulary(writer, checkpoint, design, config["vocab_size"])
         tensors = list(_tensors(checkpoint))
         names = gguf.get_tensor_name_map(design.architecture, config["num_hidden_layers"])
@@ -90,6 +92,18 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
         writer.add_embedding_scale(config["embedding_multiplier"])
         writer.add_residual_scale(config["residual_multiplier"])
         writer.add_logit_scale(config["logits_scaling"])
+
+
+def _add_sampling(writer: gguf.GGUFWriter, path: Path) -> None:
+    advice = _json(path) if path.exists() else {}
+    for key, add in (
+        ("temperature", writer.add_sampling_temp),
+        ("top_k", writer.add_sampling_top_k),
+        ("top_p", writer.add_sampling_top_p),
+        ("min_p", writer.add_sampling_min_p),
+    ):
+        if advice.get(key) is not None:
+            add(advice[key])
 
 
 def _add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Path, design: _Design, size: int) -> None:

@@ -11,6 +11,7 @@ from counterpanel_models.hub import receipts
 from counterpanel_models.hub.download import HubFile, OnProgress, check_disk, download, list_files
 
 _DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_OPTIONAL = ("chat_template.jinja", "generation_config.json")
 _WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
 
 
@@ -20,7 +21,7 @@ def files_of(repo: str) -> list[HubFile]:
     weights = [file for file in listed if _WEIGHTS.fullmatch(file.name)]
     if len(described) < len(_DESCRIPTIONS) or not weights:
         raise CounterpanelError(f"{repo} no longer has all of its files.", Remedy.USE_OWN_MODEL)
-    return [*described, *weights, *(file for file in listed if file.name == "chat_template.jinja")]
+    return [*described, *weights, *(file for file in listed if file.name in _OPTIONAL)]
 
 
 def fetch(files: Sequence[HubFile], target: Path, on_progress: OnProgress, *, eight_bits: bool) -> Path:
