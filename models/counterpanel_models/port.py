@@ -38,6 +38,8 @@ class Model:
     sha256: str | None = None
     context_is_assumed: bool = False
     """It is only the server's default, so files are cut to it but no run is refused for it."""
+    is_forwarded: bool = False
+    """Its server passes the prompts on to another."""
     notes: tuple[str, ...] = ()
     """What the plan must say of it."""
 

@@ -15,6 +15,10 @@ from counterpanel_models.port import MANUAL, Model
 _MOST_NAMES_LISTED = 12
 
 
+class NoSeatAllowed(InputError):
+    """None of the default panel may sit, and no local model is there to take its place."""
+
+
 @dataclass(frozen=True)
 class Permissions:
     folders: Sequence[Path] = ()
@@ -22,7 +26,7 @@ class Permissions:
     models: Sequence[str] = ()
     """The references that the user chose, of any kind. They sit when the agent names none."""
     providers: Sequence[str] = ()
-    """Those whose every model may sit."""
+    """Those whose every model may sit, unless they pass it on to another server."""
 
     def file(self, given: str) -> Path:
         """The real path of a file that may be read."""
@@ -45,8 +49,16 @@ class Permissions:
         kept = [each for each in settings.panel if not self._refusal(each, settings)]
         if kept == settings.panel:
             return ()
-        # With no local model either, the default panel is left for `check` to refuse.
-        return kept or [model.ref for model in default_models(_local_library(settings).entries)]
+        if chosen := kept or [model.ref for model in default_models(_local_library(settings).entries)]:
+            return chosen
+        raise NoSeatAllowed(f"{self._refusal(settings.panel[0], settings)} {_on_offer(settings)}")
+
+    def check_stored(self, references: Sequence[str]) -> None:
+        """A run's own models, before it is planned: a plan asks their servers what they offer."""
+        settings = Settings.load()
+        for reference in references:
+            if refusal := self._refusal(reference, settings):
+                raise InputError(f"{refusal} {_on_offer(settings)}")
 
     def check(self, models: Sequence[Model]) -> None:
         """The last word on who sits, however they were chosen."""
@@ -54,7 +66,7 @@ class Permissions:
             if is_missing_starter(model):
                 cause = "The starter model is not downloaded yet, and this server downloads nothing."
                 raise InputError(cause, Remedy.FETCH_STARTER)
-            if not model.is_local and (refusal := self._seat_refusal(model.ref)):
+            if not model.is_local and (refusal := self._seat_refusal(model.ref, is_forwarded=model.is_forwarded)):
                 raise InputError(f"{refusal} {_on_offer(Settings.load())}")
 
     def _permitted(self, reference: str, settings: Settings) -> str:
@@ -81,13 +93,24 @@ class Permissions:
         return str(path)
 
     def _refusal(self, reference: str, settings: Settings) -> str | None:
-        return self._seat_refusal(reference) if _is_remote(reference, settings) else None
+        if not _is_remote(reference, settings):
+            return None
+        prefix, _, name = reference.partition(":")
+        provider = settings.providers.get(prefix)
+        return self._seat_refusal(reference, is_forwarded=bool(provider and provider.forwards(name)))
 
-    def _seat_refusal(self, reference: str) -> str | None:
+    def _seat_refusal(self, reference: str, *, is_forwarded: bool) -> str | None:
         provider = reference.partition(":")[0]
         if provider == MANUAL:
             return "A manual seat cannot sit, because this server has nobody to answer it."
-        if provider in self.providers or reference in self.models:
+        if reference in self.models:
+            return None
+        if is_forwarded:
+            return (
+                f"{provider} passes {reference} on to another server, so it may not sit. "
+                f"Only the user can allow it, by starting this server with -m {reference}."
+            )
+        if provider in self.providers:
             return None
         return (
             f"{reference} is not a local model, so it may not sit. "

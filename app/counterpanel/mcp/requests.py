@@ -1,17 +1,20 @@
 """Plans what an agent asks for, within what the user allowed."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from counterpanel.mcp.arguments import Start
-from counterpanel.mcp.permissions import Permissions
+from counterpanel.mcp.permissions import NoSeatAllowed, Permissions
 from counterpanel.mcp.remedies import WORDING
-from counterpanel.service import runs
+from counterpanel.service import history, runs
 from counterpanel.service.resume import plan_resume
 from counterpanel_engine import text
 from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import GivenTest, read_tests, tests_from
 from counterpanel_engine.material.readers.text_files import read_text_file
+from counterpanel_engine.protocols.registry import PROTOCOLS
+from counterpanel_engine.protocols.suggestion import suggest
 
 _LONGEST_CHANCE_MATCH = 30
 """A short answer may well be one of the problem's own numbers or choices."""
@@ -23,7 +26,7 @@ _DRAFT_IN_THE_QUESTION = (
 
 def plan_new(given: Start, permissions: Permissions) -> runs.PlannedRun:
     fields = _fields(given, permissions)
-    planned = runs.plan(given.kind, fields, runs.Terms(permissions.references(given.models), given.offline, WORDING))
+    planned = runs.plan(given.kind, fields, runs.Terms(_references(given, fields, permissions), given.offline, WORDING))
     permissions.check(planned.models)
     draft = text.one_line(fields.get("draft", ""))
     if planned.models and len(draft) > _LONGEST_CHANCE_MATCH and draft in text.one_line(given.question):
@@ -33,9 +36,20 @@ def plan_new(given: Start, permissions: Permissions) -> runs.PlannedRun:
 
 def plan_rest(run_id: str, permissions: Permissions) -> runs.PlannedRun:
     """Only with the run's own models: it may hold files that the user gave to those alone."""
+    permissions.check_stored(history.references(run_id))
     planned = plan_resume(run_id, runs.Terms(wording=WORDING))
     permissions.check(planned.models)
     return planned
+
+
+def _references(given: Start, fields: dict[str, Any], permissions: Permissions) -> Sequence[str]:
+    try:
+        return permissions.references(given.models)
+    except NoSeatAllowed:
+        setup = suggest(**fields).setup if given.kind == runs.ASK else PROTOCOLS[given.kind].take(**fields)
+        if setup.needs_models:
+            raise
+        return ()
 
 
 def _fields(given: Start, permissions: Permissions) -> dict[str, Any]:

@@ -38,6 +38,13 @@ def run(run_id: str) -> "Run":
         return store.run(run_id)
 
 
+def references(run_id: str) -> list[str]:
+    from counterpanel_engine.store.store import open_store
+
+    with open_store(home.store_path()) as store:
+        return store.references(store.run(run_id).id)
+
+
 def attempts(run_id: str) -> "list[Attempt]":
     from counterpanel_engine.protocols.compare.blindness import masked_attempt
     from counterpanel_engine.store import votes

@@ -124,7 +124,7 @@ def as_served(models: Sequence[Model], settings: Settings) -> list[Model]:
             lists[provider_name] = _list_of(provider)
         listed = listing.about(name, lists[provider_name], provider)
         model = provider.forwarding(model) if listed.is_forwarded else model
-        usual = None if model == provider.forwarding(model) else provider.traits.usual_context
+        usual = None if model.is_forwarded else provider.traits.usual_context
         if model.context or listed.context or not usual:
             return replace(model, context=model.context or listed.context)
         note = f"{provider.name} gives no context size for {name} yet, so files are cut to its usual {usual:,} tokens."

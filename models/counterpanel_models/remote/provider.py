@@ -153,13 +153,18 @@ class Provider:
         if link := self.traits.may_link_through:
             # With a destination each, none stands in for another, which may run elsewhere.
             model = replace(model, destination=f"{model.destination}, or wherever {link} runs {name}")
-        if _CLOUD_TAG.search(name) and not self.command:
+        if self.forwards(name):
             model = self.forwarding(model)
         # What a tool really calls is its own affair, so only the user can name its family.
         return with_family(model if self.command else served_model(model, name), self.family)
 
+    def forwards(self, name: str) -> bool:
+        """As far as the name tells. The server's list may tell of more."""
+        return bool(_CLOUD_TAG.search(name)) and not self.command
+
     def forwarding(self, model: Model) -> Model:
-        return replace(model, destination=f"Ollama's cloud, through {self.name} ({self.address})", is_loopback=False)
+        destination = f"Ollama's cloud, through {self.name} ({self.address})"
+        return replace(model, destination=destination, is_loopback=False, is_forwarded=True)
 
     def explained(self, failure: Failed, secrets: Iterable[str | None]) -> str:
         status = f" with {failure.status}" if failure.status else ""

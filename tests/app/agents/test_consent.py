@@ -103,13 +103,35 @@ def test_the_default_panel_is_no_way_round(server, agent_with, cli, home):
         save(home / "models" / f"{name}.gguf", gguf(name))
     assert sorted(seated(agent)) == ["Granite", "Phi"]
     assert cli("settings", "--panel", "lab:qwen3", "manual", "Phi")[0] == 0
-    assert (seated(agent), seated(agent_with(providers=["lab"]))) == (["Phi"], ["lab:qwen3", "Phi"])
-    assert server.requests == []
+    assert (seated(agent), server.requests) == (["Phi"], [])
+    assert (seated(agent_with(providers=["lab"])), server.bodies) == (["lab:qwen3", "Phi"], [])
+
+
+def test_a_default_panel_that_may_not_sit_does_not_stop_a_run_that_needs_no_model(server, agent_with, cli):
+    cli("settings", "--panel", "lab:qwen3")
+    audit = AUDIT | {"draft": "def double(n):\n    return n", "tests": [{"args": [2], "expected": 4}]}
+    assert (agent_with().call("start", **audit, dry_run=True)["plan"]["calls"], server.requests) == (0, [])
+
+
+@pytest.mark.parametrize("forwarded", ["herd:big:120b-cloud", "herd:alias"])
+def test_allowing_a_server_does_not_allow_a_model_that_it_passes_on(server, agent_with, cli, forwarded):
+    server.lists["/api/tags"] = {"models": [{"name": "alias:latest", "remote_host": "https://far.invalid"}]}
+    providers.add("herd", "ollama", url=f"{server.url}/v1")
+    (cancel := threading.Event()).set()
+    stopped = counterpanel.panel("Tabs or spaces?", models=forwarded, cancel=cancel)
+    cli("settings", "--panel", forwarded)
+    agent = agent_with(providers=["herd"])
+    for tool, arguments in (("start", ASK | {"models": [forwarded]}), ("start", ASK), ("resume", {"id": stopped.id})):
+        assert f"with -m {forwarded}." in agent.refusal(tool, **arguments)
+    assert server.bodies == []
+    assert agent.run(**ASK, models=["herd:small"])["models"] == ["herd:small"]
+    assert agent_with(models=[forwarded]).run(**ASK)["models"] == [forwarded]
 
 
 def test_resuming_is_no_way_round(server, agent_with):
     (cancel := threading.Event()).set()
     stopped = counterpanel.panel("Tabs or spaces?", models="lab:qwen3", cancel=cancel)
+    server.requests.clear()
     assert "not a local model" in agent_with().refusal("resume", id=stopped.id)
     assert (history.run(stopped.id).status, server.requests) == ("cancelled", [])
 
