@@ -27,7 +27,7 @@ def test_json_is_printed_stored_and_shown_again(cli, server, kind, verdict, code
     exit_code, out, err = cli(kind, "--example", *REMOTE, "--yes", "--json")
     run = json.loads(out)
     assert (exit_code, run["kind"], run["status"], run["verdict"]) == (code, kind, "completed", verdict)
-    assert (run["independence"], run["calls"]) == ("families", len(server.requests))
+    assert (run["independence"], run["calls"]) == ("families", len(server.bodies))
     assert {(seat["model"], seat["family"]) for seat in run["seats"]} == {
         ("lab:qwen3", "qwen"),
         ("lab:gemma-4", "gemma"),
@@ -89,7 +89,7 @@ def test_a_conversation_and_a_file_reach_the_seats(cli, server, tmp_path):
 )
 def test_ask_shows_its_suggestion_and_becomes_that_run(cli, server, question, kind, verdict):
     plan = json.loads(cli("ask", question, *REMOTE, "--dry-run", "--json")[1])
-    assert (plan["kind"], server.requests) == (kind, [])
+    assert (plan["kind"], server.bodies) == (kind, [])
     code, out, err = cli("ask", question, *REMOTE, "--yes", "--json")
     run = json.loads(out)
     assert (code, run["kind"], run["verdict"], plan["suggested_because"] in err) == (0, kind, verdict, True)
@@ -105,7 +105,7 @@ def test_what_triage_would_not_check_is_offered_a_check(cli, server, monkeypatch
 
 def test_a_declined_plan(cli, server, monkeypatch):
     monkeypatch.setattr(sys, "stdin", Terminal("n\n"))
-    assert (cli("panel", "--example", *REMOTE)[0], server.requests) == (130, [])
+    assert (cli("panel", "--example", *REMOTE)[0], server.bodies) == (130, [])
 
 
 def test_specialists_can_be_edited_at_a_terminal(cli, server, monkeypatch):

@@ -39,7 +39,8 @@ def test_a_cancelled_run_is_returned_and_can_be_resumed(server, cli):
 
 
 def test_the_starters_download_is_followed_and_cancelled(hub):
-    hub.repos[starter.REPO] = dict.fromkeys(starter._FILES, b"{}")
+    files = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+    hub.repos[starter.REPO] = dict.fromkeys(files, b"{}")
     events, cancel = [], threading.Event()
 
     def hear(event):

@@ -78,6 +78,14 @@ def test_it_is_offered_when_another_kit_cannot_be_had_and_its_models_run(cli, ma
     assert "Deleted OLMo" in cli("models", "remove", "olmo-2-1b")[1]
 
 
+def test_the_progress_of_quantising_is_counted_in_weights(makers):
+    reports = []
+    (path,) = library.download("olmo-2-1b", None, lambda *report: reports.append(report))
+    sizes = [int(each.n_elements) for each in gguf.GGUFReader(path).tensors]
+    progress = [(done, total) for stage, done, total in reports if stage.startswith("Quantising")]
+    assert progress == [(sum(sizes[:count]), sum(sizes)) for count in range(len(sizes))]
+
+
 def test_stopping_while_it_quantises_leaves_no_model_and_loses_no_download(cli, makers):
     def stop(stage, *_):
         if stage.startswith("Quantising"):

@@ -136,9 +136,9 @@ def test_a_missing_or_unusable_template_gives_plain_text(source):
 def test_a_template_may_refuse_a_system_message_and_use_generation_tags():
     source = (
         "{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('no') }}{% endif %}"
-        "{% generation %}[{{ m.content }}]{% endgeneration %}{% endfor %}"
+        "{% generation %}[{{ m.content }}]{% endgeneration %}{% endfor %}{% if add_generation_prompt %}[{% endif %}"
     )
-    assert ChatTemplate(source).render("System.", "Prompt.") == "[System.\n\nPrompt.]"
+    assert ChatTemplate(source).render("System.", "Prompt.") == "[System.\n\nPrompt.]["
 
 
 def assert_stays_text(vocabulary, specials):

@@ -1,23 +1,31 @@
 """Has llama.cpp write a model again as Q4_K_M."""
 
 import ctypes
+import math
 import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 import llama_cpp as llama
 
+from counterpanel_models.gguf.header import read_header
 from counterpanel_models.local.worker import ggml
 from counterpanel_models.local.worker.native import NativeError, keep_errors
 
-_TENSOR_BEGUN = re.compile(rb"\[ *(\d+)/ *(\d+)\]")
+_TENSOR_BEGUN = re.compile(rb"\[ *\d+/ *\d+\].*? - \[([\d, ]+)\]")
 
 
 def quantise(source: str, target: str, threads: int, on_progress: Callable[[int, int], None]) -> None:
+    """Progress is in weights, since the first two tensors may hold a quarter of them."""
+    done, total = 0, read_header(Path(source)).parameters
+
     def follow(level: int, text: bytes, _: object) -> None:
+        nonlocal done
         keep_errors(level, text, None)
         if begun := _TENSOR_BEGUN.match(text):
-            on_progress(int(begun[1]) - 1, int(begun[2]))
+            on_progress(done, total)
+            done += math.prod(map(int, begun[1].split(b",")))
 
     callback = llama.llama_log_callback(follow)
     llama.llama_log_set(callback, ctypes.c_void_p(0))
