@@ -58,7 +58,8 @@ def test_the_audit_line_ends_an_audit(cli, server):
 @pytest.mark.parametrize(("flags", "code"), [([], 2), (["--dry-run"], 0), (["--dry-run", "--yes"], 0)])
 def test_nothing_is_called_or_fetched_without_a_go_ahead(cli, server, home, flags, code):
     exit_code, out, _ = cli("review", "--example", *REMOTE, "--starter", "--preset", "complex", *flags)
-    assert (exit_code, server.requests, (home / "models").exists()) == (code, [], False)
+    assert (exit_code, server.bodies, (home / "models").exists()) == (code, [], False)
+    assert len(server.requests) == 1, "only for its list of models"
     assert all(part in out for part in ("12 calls", server.url, "tokens", "0.7 GB"))
 
 

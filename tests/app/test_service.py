@@ -15,7 +15,7 @@ from counterpanel_engine.protocols.audit import protocol as audit
 from counterpanel_engine.protocols.audit import triage
 from counterpanel_models.errors import Advice, Remedy
 
-DETAILS = {"run": "abc", "files": "a.gguf"}
+DETAILS = {"kit": "kit-4gb", "run": "abc", "files": "a.gguf"}
 
 
 def counting(monkeypatch, module, name):

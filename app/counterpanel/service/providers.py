@@ -51,6 +51,7 @@ def add(
 ) -> Provider:
     """A `key` goes into the system keyring."""
     traits = kind_named(kind)
+    _require_unused(name, Settings.load())
     is_command = traits.api == "command"
     if (url or key is not None) if is_command else command:
         raise InputError(
@@ -73,8 +74,8 @@ def add(
         context=context,
     )
     with Settings.editing() as settings:
-        if name in settings.providers or name == MANUAL:
-            raise InputError(f"There is already a provider named {name!r}. Remove it first, or choose another name.")
+        # Another may have taken it meanwhile.
+        _require_unused(name, settings)
         if key is not None:
             keys.keep(provider.account, key)
         settings.providers[name] = provider
@@ -143,6 +144,11 @@ def _list_of(provider: Provider) -> dict[str, listing.Listed]:
 @lru_cache(maxsize=16)
 def _kept_list(provider: Provider, period: int) -> dict[str, listing.Listed]:
     return listing.list_if_at_hand(provider)
+
+
+def _require_unused(name: str, settings: Settings) -> None:
+    if name in settings.providers or name == MANUAL:
+        raise InputError(f"There is already a provider named {name!r}. Remove it first, or choose another name.")
 
 
 def _named(name: str, settings: Settings) -> Provider:
