@@ -13,6 +13,7 @@ from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import GivenTest, read_tests, tests_from
 from counterpanel_engine.material.readers.text_files import read_text_file
+from counterpanel_engine.planning.fitting import check_file_count
 from counterpanel_engine.protocols.registry import PROTOCOLS
 from counterpanel_engine.protocols.suggestion import suggest
 
@@ -54,6 +55,7 @@ def _references(given: Start, fields: dict[str, Any], permissions: Permissions) 
 
 def _fields(given: Start, permissions: Permissions) -> dict[str, Any]:
     fields = given.for_its_kind | given.model_dump(include={"question", "seed", "language"})
+    check_file_count(len(given.attach))
     fields["attachments"] = [read_attachment(permissions.file(path)) for path in given.attach]
     if "draft_file" in fields:
         fields["draft"] = read_text_file(str(permissions.file(fields.pop("draft_file"))))

@@ -128,6 +128,10 @@ def test_allowing_a_server_does_not_allow_a_model_that_it_passes_on(server, agen
     assert agent_with(models=[forwarded]).run(**ASK)["models"] == [forwarded]
 
 
+def test_too_many_files_are_refused_before_any_is_opened(agent_with):
+    assert "up to 100 files" in agent_with().refusal("start", **ASK, attach=[f"{n}.txt" for n in range(101)])
+
+
 def test_resuming_is_no_way_round(server, agent_with):
     (cancel := threading.Event()).set()
     stopped = counterpanel.panel("Tabs or spaces?", models="lab:qwen3", cancel=cancel)
