@@ -253,7 +253,7 @@ def test_a_reply_past_the_limit_is_cut_off_unread(server, streams, monkeypatch):
 def test_an_item_or_a_list_past_its_limit_is_rejected():
     items = Listing([Line()] * 3, 1)
     assert len(items.accept(["x" * 4000] * 50, "risks")) == 50
-    for value, cause in ((["x" * 4001], "4,000 characters"), (["x"] * 51, "51 items")):
+    for value, cause in ((["x" * 4001], "4,000 characters"), (["x"] * 51, "51 items"), (["1 " * 51], "50 figures")):
         with pytest.raises(Rejected, match=cause):
             items.accept(value, "risks")
 

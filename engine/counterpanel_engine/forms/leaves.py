@@ -9,6 +9,9 @@ from counterpanel_engine import text
 from counterpanel_engine.forms.base import Cursor, Item, Rejected, Schema, either, literal, literal_tokens
 
 MOST_LINE_CHARS = 4_000
+MOST_FIGURES = 50
+"""In a sentence, which is stored once for each."""
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _CHAR = r"[^\x00-\x1f\x7f]"
 # Allowed a bullet or a "Label:" at the start, a small model writes lists inside items, not sentences.
 _OPENING = r"[^\x00-\x20\x7f*#<\[\-_.:\x22]"
@@ -51,7 +54,10 @@ class Line:
         return {"type": "string"} | ({"description": "A whole sentence"} if self.terminal == "SENTENCE" else {})
 
     def accept(self, value: object, where: str) -> str:
-        return _line(value, where)
+        line = _line(value, where)
+        if self.terminal in ("SENTENCE", "PHRASE") and len(_FIGURE.findall(line)) > MOST_FIGURES:
+            raise Rejected(f"{where} had more than {MOST_FIGURES} figures")
+        return line
 
     def items(self, value: str, where: str) -> Iterator[Item]:
         if self.checked:
@@ -162,7 +168,6 @@ def _spelling(choice: str) -> str:
 
 
 def _line(value: object, where: str) -> str:
-    """A line is quoted once for each figure in it, so its cost grows as the square of its length."""
     if len(line := text.one_line(_string(value, where))) > MOST_LINE_CHARS:
         raise Rejected(f"{where} was longer than {MOST_LINE_CHARS:,} characters")
     return line
