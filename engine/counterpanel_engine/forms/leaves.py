@@ -8,6 +8,10 @@ from typing import Any
 from counterpanel_engine import text
 from counterpanel_engine.forms.base import Cursor, Item, Rejected, Schema, either, literal, literal_tokens
 
+MOST_LINE_CHARS = 4_000
+MOST_FIGURES = 50
+"""In a sentence, which is stored once for each."""
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _CHAR = r"[^\x00-\x1f\x7f]"
 # Allowed a bullet or a "Label:" at the start, a small model writes lists inside items, not sentences.
 _OPENING = r"[^\x00-\x20\x7f*#<\[\-_.:\x22]"
@@ -50,7 +54,10 @@ class Line:
         return {"type": "string"} | ({"description": "A whole sentence"} if self.terminal == "SENTENCE" else {})
 
     def accept(self, value: object, where: str) -> str:
-        return text.one_line(_string(value, where))
+        line = _line(value, where)
+        if self.terminal in ("SENTENCE", "PHRASE") and len(_FIGURE.findall(line)) > MOST_FIGURES:
+            raise Rejected(f"{where} had more than {MOST_FIGURES} figures")
+        return line
 
     def items(self, value: str, where: str) -> Iterator[Item]:
         if self.checked:
@@ -137,11 +144,11 @@ class Choice:
         return schema | ({"description": "; ".join(renamed)} if renamed else {})
 
     def accept(self, value: object, where: str) -> Any:
-        given = _string(value, where)
+        given = _line(value, where)
         if self.open_to_remote and text.words(given):
             return text.one_line(given)
         for known, label in self.labels.items():
-            if text.wording(given) in (text.wording(str(known)), text.wording(label)):
+            if _spelling(given) in (_spelling(str(known)), _spelling(label)):
                 return known
         if self.by_excerpt and text.length_in_words(given) >= 3:
             sources = [known for known in self.labels if text.contains(known, given)]
@@ -153,6 +160,17 @@ class Choice:
 
     def items(self, value: Any, where: str) -> Iterator[Item]:
         return iter(())
+
+
+def _spelling(choice: str) -> str:
+    """Some servers refuse a choice with double quotes, so theirs has single ones."""
+    return text.wording(choice.replace('"', "'"))
+
+
+def _line(value: object, where: str) -> str:
+    if len(line := text.one_line(_string(value, where))) > MOST_LINE_CHARS:
+        raise Rejected(f"{where} was longer than {MOST_LINE_CHARS:,} characters")
+    return line
 
 
 def _string(value: object, where: str) -> str:
