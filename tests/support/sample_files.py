@@ -6,27 +6,33 @@ import zipfile
 
 import docx
 import openpyxl
+import pptx
+import xlwt
 
 REGIONS = ("North", "South", "East", "West")
 _TOPICS = ("hiring", "shipping", "support", "marketing", "storage", "training", "travel", "licensing")
 _PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 
 
-def pdf(pages, *, locked=False):
-    """Each page is a list of lines, or None for a picture."""
+def pdf(pages, *, locked=False, annotations=()):
+    """Each page is a list of lines, a string of drawing operators, or None for a picture."""
+    references = [f"{4 + 2 * len(pages) + n} 0 R" for n in range(len(annotations))]
+    fields = " ".join(reference for reference, each in zip(references, annotations, strict=True) if "/Widget" in each)
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {f'/AcroForm << /Fields [{fields}] >>' if fields else ''} >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(f'{4 + 2 * n} 0 R' for n in range(len(pages)))}] >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]
     for lines in pages:
         shown = " ".join(f"({line}) '" for line in lines or ())
         drawing = _PICTURE if lines is None else f"BT /F 9 Tf 40 800 Td 14 TL {shown} ET"
+        drawing = lines if isinstance(lines, str) else drawing
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 820] /Contents {len(objects) + 2} 0 R "
-            "/Resources << /Font << /F 3 0 R >> >> >>",
+            f"/Resources << /Font << /F 3 0 R >> >> /Annots [{' '.join(references)}] >>",
             f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
         ]
+    objects += [f"<< /Type /Annot {each} >>" for each in annotations]
     lock = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>" if locked else ""
     parts, offsets, size = ["%PDF-1.4\n"], [], 9
     for number, content in enumerate(objects, 1):
@@ -39,14 +45,60 @@ def pdf(pages, *, locked=False):
     return "".join(parts).encode("cp1252")
 
 
-def word(body, footer=None):
+def word(body, footer=None, change=lambda document: None):
     """`body` is WordprocessingML."""
     document = docx.Document()
     for element in list(docx.oxml.parse_xml(f"<w:body {docx.oxml.ns.nsdecls('w')}>{body}</w:body>")):
         document.element.body.sectPr.addprevious(element)
     if footer:
         document.sections[0].footer.paragraphs[0].text = footer
-    return _saved(document)
+    change(document)
+    return saved(document)
+
+
+def open_document(kind, body, styles=""):
+    """`kind` is text or spreadsheet."""
+    names = {name: name for name in ("office", "text", "style", "table", "form")} | {"draw": "drawing"}
+    spaces = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in names.items())
+    content = (
+        f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"
+    )
+    return archive({"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content})
+
+
+def open_spreadsheet(rows):
+    """Each row is a list of values, or of cells that are already XML."""
+
+    def cell(value):
+        if isinstance(value, str) and value.startswith("<"):
+            return value
+        kind = "'string'" if isinstance(value, str) else f"'float' office:value='{value}'"
+        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+    lines = (
+        row if isinstance(row, str) else f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows
+    )
+    return open_document("spreadsheet", f"<table:table table:name='Costs'>{''.join(lines)}</table:table>")
+
+
+def old_workbook(rows, change=lambda sheet: None):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Costs")
+    for number, row in enumerate(rows):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    change(sheet)
+    return saved(book)
+
+
+def slides(pages):
+    """Each is a list of lines, of which the first is the title."""
+    deck = pptx.Presentation()
+    for title, *lines in pages:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, "\n".join(lines)
+    return deck
 
 
 def workbook(sheets, change=lambda book: None):
@@ -57,7 +109,15 @@ def workbook(sheets, change=lambda book: None):
         for row in rows:
             sheet.append(row)
     change(book)
-    return _saved(book)
+    return saved(book)
+
+
+def amended(data, change):
+    """An office file whose parts `change` has edited."""
+    with zipfile.ZipFile(io.BytesIO(data)) as packed:
+        parts = {name: packed.read(name) for name in packed.namelist()}
+    change(parts)
+    return archive(parts)
 
 
 def archive(members):
@@ -96,7 +156,7 @@ def report(page_count, lines_a_page=50):
     ]
 
 
-def _saved(document):
+def saved(document):
     buffer = io.BytesIO()
     document.save(buffer)
     return buffer.getvalue()

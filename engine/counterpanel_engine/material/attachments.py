@@ -4,23 +4,18 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from counterpanel_engine import text
 from counterpanel_engine.material.contents import Contents
-from counterpanel_engine.material.readers import office
-from counterpanel_engine.material.readers.pdf import read_pdf
-from counterpanel_engine.material.readers.text_files import decode_with_remarks, read_bytes
-from counterpanel_engine.material.sections import Extracted, Section
+from counterpanel_engine.material.formulas import Workbook
+from counterpanel_engine.material.readers.formats import extract
+from counterpanel_engine.material.readers.text_files import path_and_encoding
+from counterpanel_engine.material.sections import Section
 from counterpanel_models.errors import InputError
 
-_SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "DOCX"),
-    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "XLSX or CSV"),
-    **dict.fromkeys((".ppt", ".pptx", ".odp"), "PDF"),
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".tif", ".tiff"), "text"),
-}
 _MOST_REMARKS = 8
+"""On its tables. What a reader left out is always told."""
 
 
 class Attachment(BaseModel):
@@ -36,6 +31,8 @@ class Attachment(BaseModel):
     excerpt: str | None = None
     omission: str | None = None
     """What the models get in its place when it is too long, and what that leaves out."""
+    workbook: Workbook | None = Field(default=None, repr=False)
+    """All that it takes to recompute a workbook that has formulas. No model sees it."""
 
     @property
     def shown(self) -> str:
@@ -55,30 +52,15 @@ class Attachment(BaseModel):
 
 
 def read_attachment(path: str | os.PathLike[str]) -> Attachment:
-    source, file = os.fspath(path), Path(path)
-    if readable_form := _SAVE_AS.get(suffix := file.suffix.lower()):
-        raise InputError(f"{source} cannot be attached: {suffix} files are not read. Save it as {readable_form}.")
-    extracted = _extract(read_bytes(source), suffix, source)
+    """The path may end in the name of an encoding, as in prices.csv::cp1250."""
+    source = os.fspath(path)
+    extracted = extract(source)
     content = text.storable("\n".join(extracted.lines))
-    name = text.one_line(text.storable(file.name))
-    read = Attachment(name=name, text=content, sections=tuple(extracted.sections))
+    name = text.one_line(text.storable(Path(path_and_encoding(source)[0]).name))
+    read = Attachment(name=name, text=content, sections=tuple(extracted.sections), workbook=extracted.workbook)
     if not content.strip() or (read.sections and next(read.contents.indexes(), None) is None):
-        raise InputError(f"{source} has no text in it. Attach a file that has.")
-    remarks = extracted.remarks + read.contents.remarks()
+        raise InputError(" ".join([f"{source} has no text in it.", *extracted.remarks, "Attach a file that has."]))
+    remarks = read.contents.remarks()
     if len(remarks) > _MOST_REMARKS + 1:
         remarks[_MOST_REMARKS:] = [f"{len(remarks) - _MOST_REMARKS:,} more such remarks are not listed."]
-    return read.model_copy(update={"remarks": tuple(remarks)})
-
-
-def _extract(data: bytes, suffix: str, source: str) -> Extracted:
-    """By what the file is, since its name may say otherwise."""
-    if not data:
-        raise InputError(f"{source} is empty. Attach a file with something in it.")
-    if data.startswith((office.ARCHIVE, office.COMPOUND_FILE)):
-        return office.read_office_file(data, source)
-    if data.startswith(b"%PDF-") or suffix == ".pdf":
-        return read_pdf(data, source)
-    if suffix in (".docx", ".xlsx"):
-        return office.read_office_file(data, source)
-    content, remarks = decode_with_remarks(data, source)
-    return Extracted([content], remarks=remarks)
+    return read.model_copy(update={"remarks": tuple(map(text.storable, extracted.remarks + remarks))})

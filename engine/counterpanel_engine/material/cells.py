@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -12,11 +13,17 @@ from counterpanel_engine.equivalence import numbers_in
 Cell = str | int | float
 DecimalMark = Literal[".", ","]
 
-_SIGN = r"(?:(?:US|R)?[$€£¥₹₩円]|USD|EUR|GBP|CHF|JPY)"
+_SIGN = (
+    r"(?:(?:US|AU?|CA?|HK|NZ|MX|NT|[RS])?\$|[€£¥₹₩円元₽₺₪₫฿₴₦₱]|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|CNY|HKD|SGD|INR|BRL|MXN|ZAR"
+    r"|SEK|NOK|DKK|PLN|CZK|HUF|kr\.?|zł|Kč)"
+)
+_CURRENCY = re.compile(_SIGN)
+_SAME_CURRENCY = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "円": "¥", "PLN": "zł", "kr.": "kr"}
+_PLACEHOLDER = re.compile(r"(?i)#?n/?a|tb[cd]|none|null|[-–—?]+|#\w+.*")
 _AMOUNT = re.compile(
     rf"(?P<open>{_SIGN}?\s?\()?(?P<minus>[-−–])?\+?\s?(?:{_SIGN}\s?)?(?P<inner_minus>-)?"
     r"(?P<digits>[\d.,](?:[\d.,'’\s]{0,28}\d)?)(?P<exponent>[eE][-+]?\d\d?)?"
-    rf"\s?(?:(?P<percent>%)|{_SIGN})?(?P<last_minus>-)?(?(open)\))"
+    rf"\s?(?:(?P<percent>%)|{_SIGN})?(?P<last_minus>-)?(?(open)\))(?:\[\^\w+\])?"
 )
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14})(\.\d{1,17})?")
 _WHOLE = r"(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:{0}\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}})"
@@ -47,8 +54,22 @@ def reads_two_ways(cell: str) -> bool:
     return ("." in cell or "," in cell) and len({_number(cell, "."), _number(cell, ",")} - {None}) == 2
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     return _number(cell, ".") is not None or _number(cell, ",") is not None
+
+
+def is_placeholder(cell: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def is_currency(cell: str) -> bool:
+    return bool(_CURRENCY.fullmatch(cell))
+
+
+def currencies_in(cells: Iterable[str]) -> list[str]:
+    signs = _CURRENCY.findall("\n".join(cell for cell in cells if not cell[-1:].isdigit() or not cell[0].isdigit()))
+    return list(dict.fromkeys(_SAME_CURRENCY.get(sign, sign) for sign in signs))
 
 
 def typed(cells: Sequence[str], mark: DecimalMark) -> list[Cell]:

@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 
-from counterpanel_engine.material.readers.delimited import delimited_table
+from counterpanel_engine.material.readers.delimited import delimited_tables
 from counterpanel_engine.material.readers.json_tables import json_remarks, json_tables
 from counterpanel_engine.material.sections import Section, cells_of
-from counterpanel_engine.material.tables import Table, table_from
+from counterpanel_engine.material.tables import Table, tables_from
 
 _MOST_LINES_OF_A_NOTE = 10
 
@@ -41,9 +42,9 @@ class Contents:
     @cached_property
     def tables(self) -> list[Table]:
         if not self._is_plain:
-            return [table for table in self._in_sections.values() if table]
+            return [table for tables in self._in_sections.values() for table in tables]
         if self._is_delimited:
-            return list(filter(None, [delimited_table(self.name, self._content)]))
+            return delimited_tables(self.name, self._content)
         return json_tables(self.name, self._content) if self._is_json else []
 
     def remarks(self) -> list[str]:
@@ -51,11 +52,13 @@ class Contents:
         if self._is_plain and not self.tables:
             no_table = ["No header with rows under it was found, so it was read as plain text."]
             return json_remarks(self._content) if self._is_json else no_table * self._is_delimited
-        return [
-            remark if table.name == self.name else f"({table.name.removeprefix(f'{self.name}, ')}) {remark}"
-            for table in self.tables
-            for remark in table.remarks
-        ]
+        remarks = []
+        for name, tables in groupby(self.tables, key=lambda table: table.name):
+            said = list(dict.fromkeys(remark for table in tables for remark in table.remarks))
+            if said and name != self.name:
+                said[0] = f"({name.removeprefix(f'{self.name}, ')}) {said[0]}"
+            remarks += said
+        return remarks
 
     def prose(self) -> Iterator[int]:
         """The lines that belong to no table."""
@@ -67,16 +70,24 @@ class Contents:
 
     @property
     def is_tabular(self) -> bool:
-        return bool(self.tables) and (self._is_plain or all(each.unit == "row" for each in self._sections))
+        in_sheets = (each.unit == "row" or each.label.startswith("sheet ") for each in self._sections)
+        return bool(self.tables) and (self._is_plain or all(in_sheets))
+
+    def is_in_a_table(self, line: int) -> bool:
+        return bool(self._in_sections.get(self._sections[self.section_of(line)]))
 
     @cached_property
-    def _in_sections(self) -> dict[Section, Table | None]:
-        return {each: self._table_in(each) for each in self._sections if each.unit == "row"}
+    def _in_sections(self) -> dict[Section, list[Table]]:
+        return {each: self._tables_in(each) for each in self._sections if each.unit == "row"}
 
-    def _table_in(self, section: Section) -> Table | None:
-        records = list(enumerate(map(cells_of, self.lines[section.start : section.end]), section.first))
-        table = table_from(f"{self.name}, {section.label}", "row", records, is_exact=section.is_exact)
-        # A cover sheet, or a box around some text.
-        if table and len(table.columns) == 1 and len(table) <= _MOST_LINES_OF_A_NOTE:
-            return None if all(isinstance(value, str) for value in next(iter(table.columns.values()))) else table
-        return table
+    def _tables_in(self, section: Section) -> list[Table]:
+        lines, hidden = enumerate(self.lines[section.start : section.end], section.first), set(section.hidden)
+        records = [(number, cells_of(line)) for number, line in lines if number not in hidden]
+        tables = tables_from(f"{self.name}, {section.label}", "row", records, section=section)
+        return [] if all(map(_is_a_note, tables)) else tables
+
+
+def _is_a_note(table: Table) -> bool:
+    """A cover sheet, or a box around some text."""
+    first, *others = table.columns.values()
+    return not others and len(table) <= _MOST_LINES_OF_A_NOTE and all(isinstance(value, str) for value in first)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from counterpanel_engine.material import relevance
 from counterpanel_engine.material.attachments import Attachment
@@ -13,6 +13,8 @@ from counterpanel_engine.material.tables import Table
 
 FEWEST_BYTES = 700
 """Of a file, below which nothing useful could be shown."""
+SMALL_TABLE_BYTES = 2000
+"""A summary would save little on such a table, and lose the order of its rows."""
 _PASSAGE_BYTES = 500
 # A long line is cut after a sentence, else between words, else anywhere but in a number.
 _PIECE = re.compile(
@@ -30,7 +32,7 @@ def size_of(words: str) -> int:
 def reduced(file: Attachment, question: str, most_bytes: int) -> Attachment:
     """Always from the whole text, whatever the file was reduced to before."""
     most_bytes = max(most_bytes, FEWEST_BYTES)
-    if size_of(file.text) <= most_bytes:
+    if (size := size_of(file.text)) <= most_bytes or (size <= SMALL_TABLE_BYTES and file.contents.is_tabular):
         return file.showing(None, None)
     reduce = _summarised if file.contents.is_tabular else _passages
     return file.showing(*reduce(file.contents, question, most_bytes))
@@ -51,13 +53,16 @@ def _percent(part: int, whole: int) -> str:
 
 
 def _passages(contents: Contents, question: str, room: int) -> tuple[str, str]:
-    passages = list(_split(contents, min(_PASSAGE_BYTES, room // 4)))
+    passages = list(_split(contents, min(_PASSAGE_BYTES, room // 4), min(SMALL_TABLE_BYTES, room * 3 // 4)))
     heading = "[Only some passages of this file follow. The rest is left out.]"
     room -= size_of(heading)
     chosen: dict[int, str] = {}
     order = relevance.ranked([words for _, words in passages], question)
+    tables = [index for index in order if contents.is_in_a_table(passages[index][0])]
+    sizes = accumulate(size_of(passages[index][1]) for index in tables)
+    first_tables = [index for index, size in zip(tables, sizes, strict=True) if size <= room // 2]
     # The opening says what the document is.
-    for index in dict.fromkeys([*order[:1], 0, *order] if passages else []):
+    for index in dict.fromkeys([*order[:1], *first_tables, 0, *order] if passages else []):
         line, words = passages[index]
         if len(words) < room and size_of(entry := f"\n[{contents.place_of(line)}]\n{words}") <= room:
             chosen[index], room = entry, room - size_of(entry)
@@ -70,9 +75,14 @@ def _passages(contents: Contents, question: str, room: int) -> tuple[str, str]:
     )
 
 
-def _split(contents: Contents, size: int) -> Iterator[tuple[int, str]]:
-    """Passages, each with its first line. None runs from one page into the next."""
-    for _, indexes in groupby(contents.indexes(), key=contents.section_of):
+def _split(contents: Contents, size: int, table_size: int) -> Iterator[tuple[int, str]]:
+    """Passages, each with its first line. None runs from one page into the next, and a small table is one."""
+    for _, grouped in groupby(contents.indexes(), key=contents.section_of):
+        indexes = list(grouped)
+        rows = "\n".join(contents.lines[index] for index in indexes) if contents.is_in_a_table(indexes[0]) else ""
+        if 0 < size_of(rows) <= table_size:
+            yield indexes[0], rows
+            continue
         first, held, length = 0, list[str](), 0
         for index in indexes:
             line = contents.lines[index].rstrip()
@@ -105,8 +115,17 @@ class _Page:
 def _summarised(contents: Contents, question: str, room: int) -> tuple[str, str]:
     tables = contents.tables
     order = relevance.ranked([" ".join([table.name, *table.columns]) for table in tables], question)
-    chosen = sorted(order[: max(room // FEWEST_BYTES, 1)], key=lambda index: len(tables[index]))
     page, parts, rows, columns = _Page(room), dict[int, list[str]](), 0, 0
+    # Small tables come first, even if that takes more than the room.
+    allowed = max(room * 3 // 4, SMALL_TABLE_BYTES)
+    for index in order:
+        if whole := _whole(tables[index], min(allowed, SMALL_TABLE_BYTES)):
+            size = size_of("\n".join(whole)) + 1
+            parts[index], allowed, page.room = whole, allowed - size, page.room - size
+            rows, columns = rows + len(tables[index]), columns + len(tables[index].columns)
+    room = page.room = max(page.room, FEWEST_BYTES)
+    rest = [index for index in order if index not in parts]
+    chosen = sorted(rest[: room // FEWEST_BYTES], key=lambda index: len(tables[index]))
     # A sheet of one row is no table, but may hold a note that matters.
     loose = [f"[{contents.place_of(at)}]\n{clipped(contents.lines[at], _LONGEST_LINE)}" for at in contents.prose()]
     unshown_loose = len(loose) - page.take(loose, sparing=room * 4 // 5)
@@ -120,23 +139,30 @@ def _summarised(contents: Contents, question: str, room: int) -> tuple[str, str]
     told += f"{_percent(all_rows - rows, all_rows)} of the rows are left out."
     if columns < all_columns:
         told += f" There is room to describe only {columns:,} of its {all_columns:,} columns."
-    if unshown := len(tables) - len(chosen) + unshown_loose:
-        told += f" Sheets or tables left out altogether: {unshown:,}."
+    if unshown := len(rest) - len(chosen) + unshown_loose:
+        told += f" Tables or notes left out altogether: {unshown:,}."
     return "\n".join([*(line for index in sorted(parts) for line in parts[index]), *page.lines]), told
+
+
+def _header(table: Table) -> str:
+    return clipped(BETWEEN_CELLS.join(table.columns), 4 * _LONGEST_LINE)
+
+
+def _whole(table: Table, room: int) -> list[str]:
+    """Empty if it does not fit."""
+    if len(table) > room // 4:
+        return []
+    lines = [f"[{table.name}: every row]", _header(table), *(table.row(index).text for index in range(len(table)))]
+    lines += [aside.text for aside in table.asides]
+    return lines if size_of("\n".join(lines)) < room else []
 
 
 def _describe(table: Table, question: str, page: _Page) -> tuple[int, int]:
     """Returns how many of its columns and of its rows had room."""
+    if page.take(_whole(table, page.room)):
+        return len(table.columns), len(table)
     columns, breakdowns = summary_of(table)
-    header = clipped(BETWEEN_CELLS.join(table.columns), 4 * _LONGEST_LINE)
-    for_rows = page.room // 4
-    # A table of assumptions beside a long one is worth more whole than summarised.
-    if len(table) <= page.room // 4:
-        whole = [f"[{table.name}: every row]", header, *(table.row(index).text for index in range(len(table)))]
-        whole += [aside.text for aside in table.asides]
-        if size_of("\n".join(whole)) < page.room:
-            page.take(whole)
-            return len(columns), len(table)
+    header, for_rows = _header(table), page.room // 4
     page.take([f"[{clipped(table.name, 100)}: a summary that code computed from every row]", size_line(table)])
     page.take((clipped(aside.text, _LONGEST_LINE) for aside in table.asides), sparing=page.room * 5 // 6)
     if sum(map(size_of, columns)) + len(columns) >= page.room:

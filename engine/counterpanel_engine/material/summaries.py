@@ -8,7 +8,7 @@ from statistics import median
 from weakref import WeakKeyDictionary
 
 from counterpanel_engine import text
-from counterpanel_engine.material.cells import Cell
+from counterpanel_engine.material.cells import Cell, is_currency
 from counterpanel_engine.material.sections import clipped
 from counterpanel_engine.material.tables import Table
 
@@ -60,7 +60,7 @@ def _column_line(table: Table, name: str) -> str:
     if figures := _figures(values):
         total = math.fsum(figures)
         facts = {"lowest": min(figures), "highest": max(figures)}
-        if not _is_key(figures):
+        if not _is_key(figures) and name not in table.unlike:
             facts = {"sum": total, "mean": total / len(figures), "median": median(figures), **facts}
         if _is_percent(table, name):
             parts = [f"{fact} {_shown(value * 100)}%" for fact, value in facts.items() if fact != "sum"]
@@ -101,7 +101,8 @@ def _breakdowns(table: Table) -> list[str]:
     ]
     lines = []
     for by, groups in list(groupings.items())[:_MOST_BREAKDOWNS]:
-        for name in amounts[:_MOST_BREAKDOWNS]:
+        is_by_currency = all(is_currency(str(group)) for group in set(groups) - {""})
+        for name in [each for each in amounts if is_by_currency or each not in table.unlike][:_MOST_BREAKDOWNS]:
             members = defaultdict(list)
             for group, value in zip(groups, table.columns[name], strict=True):
                 if not isinstance(value, str):

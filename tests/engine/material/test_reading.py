@@ -11,33 +11,10 @@ from hypothesis import strategies as st
 
 from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.readers import office
-from counterpanel_engine.material.sources import Material
 from counterpanel_models.errors import InputError
-from support.sample_files import archive, pdf, word, workbook
+from support.sample_files import amended, archive, old_workbook, open_document, pdf, saved, slides, workbook
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0" + bytes(100)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def saved_and_read(name, content):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_attachment(tmp_path / name)
-
-    return saved_and_read
-
-
-def where(file, quote):
-    found = Material("Well?", [file]).find(quote)
-    return found and found.where
-
-
-def run(words):
-    return f"<w:r><w:t xml:space='preserve'>{words}</w:t></w:r>"
-
-
-def table_row(*cells, properties=""):
-    return f"<w:tr>{properties}{''.join(f'<w:tc><w:p>{run(cell)}</w:p></w:tc>' for cell in cells)}</w:tr>"
 
 
 @pytest.mark.parametrize(
@@ -45,11 +22,11 @@ def table_row(*cells, properties=""):
     [
         ("£5 for café", "utf-8-sig", None),
         ("£5 for café", "utf-16", None),
+        ("\x1b[32m£5\x1b[0m", "utf-8", None),
         ("£5", "cp1252", "Windows-1252"),
         ("Die Größe – „gut“ für 5 €", "cp1252", "Windows-1252"),
         ("The rent is 1200 a month, and it is due on the first.", "utf-16-le", "UTF-16"),
         ("今月の売上は先月よりも増えました。来月も増える見込みです。", "cp932", "Shift JIS"),
-        ("Выручка в этом месяце выросла, и мы ожидаем дальнейшего роста.", "cp1251", "Windows-1251"),
     ],
 )
 def test_an_encoding_is_read_and_a_guess_is_told(read, words, encoding, guess):
@@ -58,13 +35,40 @@ def test_an_encoding_is_read_and_a_guess_is_told(read, words, encoding, guess):
     assert f"read as {guess}" in file.note if guess else file.note is None
 
 
-def test_a_stray_byte_does_not_garble_the_rest(read):
-    file = read("memo.txt", "café über naïve ".encode() + b"\x96")
+@pytest.mark.parametrize("sign", "£€")
+@pytest.mark.parametrize(
+    "written",
+    [
+        "a,b\nCafé,{}5\n",
+        "Price ({}),Qty\n5,3\n",
+        "Miete;1.200 {}\n",
+        "Item,{}k\nInk,2\n",
+        "n,p\nTea,{}1.20\n",
+        "José’s – m²,{}3\n",
+    ],
+)
+def test_a_short_file_from_excel_keeps_its_currency(read, written, sign):
+    assert read("a.csv", written.format(sign).encode("cp1252")).text == written.format(sign)
+
+
+@pytest.mark.parametrize(("words", "encoding"), [("Łódź;120 zł", "cp1250"), ("Выручка;120", "Windows-1251")])
+def test_the_user_can_name_the_encoding(read, tmp_path, words, encoding):
+    assert "name its encoding, as in a.txt::cp1250" in read("a.txt", words.encode(encoding)).note
+    file = read_attachment(f"{tmp_path / 'a.txt'}::{encoding}")
+    assert (file.name, file.text, file.note) == ("a.txt", words, f"It was read as {encoding}, as you asked.")
+    for unknown in ("polish", "hex"):
+        with pytest.raises(InputError, match="no such encoding"):
+            read_attachment(f"{tmp_path / 'a.txt'}::{unknown}")
+
+
+def test_a_stray_byte_is_told(read, tmp_path):
+    read("memo.txt", "café über naïve ".encode() + b"\x96")
+    file = read_attachment(f"{tmp_path / 'memo.txt'}::utf-8")
     assert file.text.startswith("café über")
     assert "1 in all" in file.note
 
 
-def test_a_pdf_is_cited_by_page_and_says_which_pages_are_pictures(read):
+def test_a_pdf_is_cited_by_page_and_says_which_pages_are_pictures(read, where):
     wrapped = ["By the end of last year the product had reached 200", "paying users."]
     file = read("Report.PDF", pdf([["Café"], None, wrapped]))
     assert file.text == f"[page 1]\nCafé\n[page 3]\n{' '.join(wrapped)}"
@@ -72,41 +76,22 @@ def test_a_pdf_is_cited_by_page_and_says_which_pages_are_pictures(read):
     assert file.note == "Pages that are only pictures were not read: 2."
 
 
-def test_a_word_file_is_read_with_its_tables_and_its_changes_accepted(read):
-    changed = f"<w:del><w:r><w:delText>900</w:delText></w:r></w:del><w:ins>{run('1,200')}</w:ins>"
-    raised = "<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>6</w:t></w:r>"
-    gone = table_row("Gone", "9", properties="<w:trPr><w:del/></w:trPr>")
-    body = (
-        f"<w:p>{run('Rent is ')}{changed}<w:moveFrom>{run('moved')}</w:moveFrom></w:p><w:p/>"
-        f"<w:tbl>{table_row('item', 'cost')}{table_row('a | b', '120')}{gone}{table_row('Ink', '340')}</w:tbl>"
-        f"<w:sdt><w:sdtContent><w:p><w:hyperlink>{run('Up to 10')}</w:hyperlink>{raised}</w:p></w:sdtContent></w:sdt>"
-    )
-    file = read("memo.docx", word(body, footer="Draft only"))
-    assert (
-        file.text == "Rent is 1,200\n[table 1]\nitem | cost\na \\| b | 120\nInk | 340\nUp to 10^6\n[footer]\nDraft only"
-    )
-    assert file.contents.tables[0].rows() == [{"item": "a | b", "cost": 120}, {"item": "Ink", "cost": 340}]
-    places = [where(file, quote) for quote in ("Ink | 340", "Up to", "Draft only")]
-    assert places == ["memo.docx, table 1, row 3", "memo.docx, paragraph 2", "memo.docx, footer"]
-    assert "as if accepted" in file.note
-
-
-def test_a_workbook_keeps_its_row_numbers_and_says_what_it_could_not_read(read):
+def test_a_workbook_keeps_its_row_numbers_and_says_what_it_could_not_read(read, where):
     def dress(book):
         book["Secret"].sheet_state = "hidden"
         book["Plan"]["C4"].number_format = "0%"
 
     day = datetime.date(2024, 1, 31)
-    plan = [["Our plan"], [], ["day", "cost", "share"], [day, 1.234, 0.07], [], [day, "=B4*2", 1]]
+    plan = [["Our plan"], [], ["day", "cost", "share"], [day, 1.234, 0.07], [], [day, "=NOSUCH(B4)", 1]]
     file = read("PLAN.XLSX", workbook({"Plan": plan, "Secret": [["ZEBRA"]], "Blank": []}, dress))
     assert file.contents.tables[0].rows() == [
         {"day": "2024-01-31", "cost": 1.234, "share": 0.07},
-        {"day": "2024-01-31", "cost": "=B4*2", "share": 1},
+        {"day": "2024-01-31", "cost": "=NOSUCH(B4)", "share": 1},
     ]
     assert where(file, "1.234 | 7%") == "PLAN.XLSX, sheet Plan, row 4"
     assert "ZEBRA" not in file.text
     assert "Hidden sheets were not read: Secret" in file.note
-    assert "never calculated have no value: Plan!B6" in file.note
+    assert "could not be calculated have no value: Plan!B6" in file.note
 
 
 def test_numbers_typed_as_text_are_read_by_their_locale_and_a_cover_sheet_is_no_table(read):
@@ -139,6 +124,7 @@ def test_broken_json_is_read_as_text_and_says_so(read):
     assert "not valid JSON at line 2" in read("a.json", '[{"a": 1},\n{"a": 2},]').note
 
 
+LOCK = {"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"}
 REFUSED = [
     ("a.pdf", pdf([None, None]), "is a scan"),
     ("a.pdf", pdf([["Secret"]], locked=True), "locked with a password"),
@@ -148,7 +134,11 @@ REFUSED = [
     ("a.docx", archive({"word/document.xml": "<"}), "damaged"),
     ("a.xlsx", b"a,b", "damaged"),
     ("a.zip", archive({"a.txt": "a"}), "is an archive"),
-    ("a.XLS", b"a", "Save it as XLSX"),
+    ("a.XLSB", b"a", "Save it as XLSX"),
+    ("a.odt", amended(open_document("text", ""), lambda parts: parts.update(LOCK)), "locked with a password"),
+    ("a.xls", old_workbook([["a"]])[:2000], "damaged|old Office"),
+    ("a.html", b"<script>draw()</script>", "no text"),
+    ("a.pptx", saved(slides([])), "no text"),
     ("a.bin", bytes(range(256)), "not plain text"),
     ("a.csv", b"", "is empty"),
     ("a.txt", b" \n", "no text"),
@@ -173,11 +163,19 @@ def test_a_file_that_is_too_large_or_unpacks_too_far_is_refused(read, tmp_path, 
 
 @cache
 def whole(suffix):
-    return pdf([["Rent is 5."]]) if suffix == "pdf" else workbook({"A": [["a", "b"], [1, 2]]})
+    rows = [["a", "b"], [1, 2]]
+    return {
+        "pdf": pdf([["Rent is 5."]]),
+        "xlsx": workbook({"A": rows}),
+        "xls": old_workbook(rows),
+        "rtf": rb"{\rtf1\ansi Rent is {\super 5}.\par}",
+        "html": b"<html><body><table><tr><td colspan=2>Rent is 5.</td></tr></table></body></html>",
+        "eml": b"Subject: Rent\nContent-Type: text/plain; charset=utf-8\n\nRent is 5.",
+    }[suffix]
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(["pdf", "xlsx"]), st.floats(0, 1), st.binary(max_size=20))
+@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(["pdf", "xlsx", "xls", "rtf", "html", "eml"]), st.floats(0, 1), st.binary(max_size=20))
 def test_a_damaged_file_is_read_or_refused(read, suffix, share, noise):
     at = int(len(whole(suffix)) * share)
     with suppress(InputError):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.cells import typed
-from counterpanel_engine.material.excerpts import reduced
+from counterpanel_engine.material.excerpts import FEWEST_BYTES, SMALL_TABLE_BYTES, reduced
 
 CLEAN = "day,item,cost\n2024-01-15,Pens,1200.5\n2024-02-03,Ink,-3\n"
 
@@ -82,6 +82,6 @@ PIECES = [",", ";", "\n", "\n", '"', "1", "2,5", "a", "Total", " ", "1/2/2024", 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from(["a.csv", "a.json", "a.txt"]))
 def test_any_text_can_be_reduced_to_its_size(written, name):
-    file = reduced(Attachment(name=name, text=written * 60), "Total a?", 800)
-    assert len(file.shown.encode()) <= 800
+    file = reduced(Attachment(name=name, text=written * 100), "Total a?", 800)
+    assert len(file.shown.encode()) <= (SMALL_TABLE_BYTES + FEWEST_BYTES if file.contents.is_tabular else 800)
     assert (file.shown == file.text) == (file.note is None)

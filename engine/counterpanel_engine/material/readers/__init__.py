@@ -1,1 +1,1 @@
-"""Gets the text out of PDF, Word and Excel files. Each library is imported only when a file needs it."""
+"""Gets the text out of each format. A library is imported only when a file needs it."""

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from counterpanel_engine.material.tables import Record, Table, table_from
+from counterpanel_engine.material.tables import Record, Table, tables_from
 
 # Of two that fit equally, the earlier wins: a comma is the likeliest to be part of a cell.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -14,18 +14,19 @@ _SAMPLE_CHARS = 50_000
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,;\t|\n]+(?:\n+-?[\d.]+(?:,\d+)?)+\n*")
 
 
-def delimited_table(name: str, content: str) -> Table | None:
+def delimited_tables(name: str, content: str) -> list[Table]:
     declared = _DECLARED.match(content)
     content, delimiter = _with_delimiter(content)
     records, broken_at = _records(content, delimiter)
-    table = table_from(name, "line", records, "," if delimiter == ";" else ".")
-    if table is None:
-        return None
-    if len(table.columns) > 1 and not declared and delimiter != ("\t" if name.lower().endswith(".tsv") else ","):
-        table.remarks.insert(0, f"Its cells were taken to be separated by {_DELIMITERS[delimiter]}.")
+    tables = tables_from(name, "line", records, "," if delimiter == ";" else ".")
+    if not tables:
+        return []
+    remarks = tables[0].remarks
+    if len(tables[0].columns) > 1 and not declared and delimiter != ("\t" if name.lower().endswith(".tsv") else ","):
+        remarks.insert(0, f"Its cells were taken to be separated by {_DELIMITERS[delimiter]}.")
     if broken_at:
-        table.remarks.append(f"Quotation marks do not pair up from line {broken_at}, so each line there is one row.")
-    return table
+        remarks.append(f"Quotation marks do not pair up from line {broken_at}, so each line there is one row.")
+    return tables
 
 
 def delimited_records(content: str, fit: Callable[[list[Record]], int]) -> tuple[list[Record], int | None]:

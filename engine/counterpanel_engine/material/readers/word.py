@@ -1,96 +1,118 @@
-"""Reads a Word document from its XML, since python-docx's paragraphs leave out tables and tracked insertions."""
+"""Reads a Word document, after putting into its text what anydoc would pass over."""
 
-import io
-from collections.abc import Iterator
-from itertools import groupby
+import re
 from typing import Any
 
-from counterpanel_engine import text
-from counterpanel_engine.material.sections import Extracted, row_line
+from counterpanel_engine.material.readers import document, symbols
+from counterpanel_engine.material.readers.parts import drop, has, packed, parsed, parts_of
+from counterpanel_engine.material.sections import Extracted
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-# Deleted text, formatting, and the second copy of a text box that is kept for older programs.
-_UNSEEN = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback", "rt"})
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_MARGINS = ("header", "footer", "footnotes", "endnotes")
+_AMENDED = re.compile(r"word/(document|styles|footnotes|endnotes|header|footer)\d*\.xml")
+_OFF = ("0", "false", "off")
 
 
-def read_document(data: bytes) -> Extracted:
-    import docx
-    from docx.oxml import parse_xml
-
-    document = docx.Document(io.BytesIO(data))
-    body, extracted = document.element.body, Extracted()
-    paragraphs = tables = 0
-    for kind, blocks in groupby(_within(body, "p", "tbl"), key=_name):
-        if kind == "tbl":
-            for table in blocks:
-                tables += 1
-                extracted.add(f"table {tables}", list(_rows(table)), "row")
-        elif lines := list(filter(None, map(_paragraph, blocks))):
-            extracted.add("", lines, "paragraph", paragraphs + 1)
-            paragraphs += len(lines)
-    related = [(link.reltype.rpartition("/")[2], link) for link in document.part.rels.values() if not link.is_external]
-    for margin in _MARGINS:
-        parts = [parse_xml(link.target_part.blob) for kind, link in related if kind == margin]
-        if lines := list(dict.fromkeys(filter(None, (_paragraph(p) for part in parts for p in _within(part, "p"))))):
-            extracted.add(margin, lines)
-    if _has(body, "ins", "del", "moveTo"):
-        extracted.remarks.append("Its tracked changes were read as if accepted.")
-    if _has(body, "commentReference"):
-        extracted.remarks.append("Its comments were not read.")
-    if _has(body, "drawing", "pict", "object", "altChunk"):
-        extracted.remarks.append("Its pictures, charts and embedded files were not read.")
-    return extracted
+def read_word(data: bytes) -> Extracted:
+    amended, remarks = _amended(data)
+    return document.read_document(amended, "docx", remarks)
 
 
-def _name(element: Any) -> str:
-    return str(element.tag).rpartition("}")[2]
+def _amended(data: bytes) -> tuple[bytes, list[str]]:
+    """Its trees are freed before the library builds its own."""
+    parts: dict[str, Any] = parts_of(data)
+    kinds = {name: found[1] for name in parts if (found := _AMENDED.fullmatch(name))}
+    roots = {name: parsed(parts[name]) for name in kinds}
+    (body,) = (body for root in roots.values() for body in root.iterchildren("{*}body"))
+    remarks = [document.CHANGES] * has(body, "ins", "del", "moveTo") + [document.COMMENTS] * has(
+        body, "commentReference"
+    )
+    remarks += [document.PICTURES] * has(body, "blip", "imagedata", "object", "altChunk")
+    # Strict files have another namespace.
+    w = body.tag.removesuffix("body")
+    for margin in ("header", "footer"):
+        distinct = {"".join(root.itertext()): root for name, root in roots.items() if kinds[name] == margin}
+        _add(_add(_add(body, f"{w}p"), f"{w}r"), f"{w}t").text = document.PART + margin
+        body.extend(block for root in distinct.values() for block in list(root))
+    for root in roots.values():
+        remarks += _remove_unseen(root, w)
+        _restyle(root, w)
+        _write_fields(root, w)
+        remarks += _write_symbols(root, w)
+    return packed(parts | roots), remarks
 
 
-def _has(element: Any, *names: str) -> bool:
-    return next(element.iter(*(_W + name for name in names)), None) is not None
+def _add(parent: Any, tag: str) -> Any:
+    parent.append(child := parent.makeelement(tag))
+    return child
 
 
-def _within(element: Any, *names: str) -> Iterator[Any]:
-    """The outermost such elements, through any wrapper such as a content control."""
-    for child in element:
-        if _name(child) in names:
-            yield child
-        elif _name(child) not in _UNSEEN:
-            yield from _within(child, *names)
+def _make_text(element: Any, words: str, w: str) -> None:
+    element.clear()
+    element.tag, element.text = f"{w}t", words
+    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
 
 
-def _paragraph(element: Any) -> str:
-    words = text.one_line("".join(_characters(element)))
-    return f"- {words}" if words and element.find(f"{_W}pPr/{_W}numPr") is not None else words
+def _is_on(element: Any, w: str) -> bool:
+    return element is not None and element.get(f"{w}val") not in _OFF
 
 
-def _characters(element: Any) -> Iterator[str]:
-    for part in _within(element, "t", "p", "r", *_CHARACTERS):
-        match _name(part):
-            case "t":
-                yield part.text or ""
-            case "p":
-                yield f" {''.join(_characters(part))} "
-            case "r":
-                # Run together, 10 with a raised 6 would read as 106.
-                shift = part.find(f"{_W}rPr/{_W}vertAlign")
-                words = "".join(_characters(part))
-                is_raised = shift is not None and shift.get(f"{_W}val") == "superscript" and words[:1].isdigit()
-                yield "^" * is_raised + words
-            case name:
-                yield _CHARACTERS[name]
+def _remove_unseen(root: Any, w: str) -> list[str]:
+    """Deleted rows, and paragraphs that are gone with their mark, and so take no number."""
+    remarks = []
+    for mark in [each for each in root.iter(f"{w}del", f"{w}moveFrom", f"{w}vanish") if _is_on(each, w)]:
+        holder, owner = mark.getparent(), mark.getparent().getparent()
+        if holder.tag == f"{w}trPr" and owner.getparent() is not None:
+            drop(owner)
+        elif owner is not None and owner.tag == f"{w}pPr" and (paragraph := owner.getparent()).getparent() is not None:
+            runs = [run for run in paragraph.iter(f"{w}r") if run.getparent().tag not in (f"{w}del", f"{w}moveFrom")]
+            if paragraph.tag == f"{w}p" and all(_is_on(run.find(f"{w}rPr/{w}vanish"), w) for run in runs):
+                remarks += [document.HIDDEN] * bool(runs)
+                drop(paragraph)
+    return remarks
 
 
-def _rows(table: Any) -> Iterator[str]:
-    for row in _within(table, "tr"):
-        if row.find(f"{_W}trPr/{_W}del") is not None:
-            continue
-        cells = []
-        for cell in _within(row, "tc"):
-            span = cell.find(f"{_W}tcPr/{_W}gridSpan")
-            # A merged cell keeps the width of its columns, of which Word allows 63.
-            width = 1 if span is None else min(int(span.get(f"{_W}val", 1)), 63)
-            cells += ["".join(_characters(cell)), *[""] * (width - 1)]
-        yield row_line(cells) if any(map(str.strip, cells)) else ""
+def _restyle(root: Any, w: str) -> None:
+    for each in list(root.iter(f"{w}b", f"{w}i", f"{w}bCs", f"{w}iCs")):
+        drop(each)
+    # Text may be raised by half-points instead. By a point or so, it is only lined up with something.
+    for each in list(root.iter(f"{w}position")):
+        if re.fullmatch(r"[4-9]|[1-9]\d|[2-9](\.\d+)?pt", each.get(f"{w}val", "")):
+            for other in each.getparent().findall(f"{w}vertAlign"):
+                drop(other)
+            each.tag = f"{w}vertAlign"
+            each.set(f"{w}val", "superscript")
+    for each in list(root.iter(f"{w}vanish", f"{w}vertAlign")):
+        if each.tag == f"{w}vanish":
+            each.tag = f"{w}i"
+        else:
+            each.tag = f"{w}b"
+            each.set(f"{w}val", "1" if each.get(f"{w}val") == "superscript" else "0")
+
+
+def _write_fields(root: Any, w: str) -> None:
+    """The tick boxes and lists of Word's older forms keep their state outside the text."""
+    for field in list(root.iter(f"{w}checkBox", f"{w}ddList")):
+        if field.tag == f"{w}checkBox":
+            states = [*field.iterchildren(f"{w}checked"), *field.iterchildren(f"{w}default"), None]
+            words = document.TICKED if _is_on(states[0], w) else document.UNTICKED
+        else:
+            entries = [each.get(f"{w}val") for each in field.iterchildren(f"{w}listEntry")]
+            chosen = [*field.iterchildren(f"{w}result"), *field.iterchildren(f"{w}default")]
+            words = "".join(entries[int(chosen[0].get(f"{w}val")) if chosen else 0 :][:1])
+        run = next(field.iterancestors(f"{w}r"))
+        run.addprevious(shown := run.makeelement(f"{w}r"))
+        _make_text(_add(shown, f"{w}t"), f" {words} ", w)
+
+
+def _write_symbols(root: Any, w: str) -> list[str]:
+    written = []
+    for fonts in root.iter(f"{w}rFonts"):
+        if symbols.is_symbol_font(font := fonts.get(f"{w}ascii", "")):
+            for words in fonts.getparent().itersiblings(f"{w}t"):
+                words.text = symbols.shown(words.text or "", font)
+                written.append(words.text)
+    for each in list(root.iter(f"{w}sym")):
+        written.append(symbols.shown(chr(int(each.get(f"{w}char"), 16)), each.get(f"{w}font", "")))
+        _make_text(each, written[-1], w)
+    for each in list(root.iter(f"{w}noBreakHyphen")):
+        _make_text(each, "-", w)
+    return [f"Symbols that could not be read stand as {symbols.UNKNOWN}."] * (symbols.UNKNOWN in "".join(written))

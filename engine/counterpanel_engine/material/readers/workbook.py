@@ -1,108 +1,123 @@
-"""Reads each visible sheet of an Excel workbook, a row on a line."""
+"""Writes out what a workbook shows: each visible sheet, a row on a line, and then its notes."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from datetime import datetime, time
-from itertools import repeat
-from typing import Any
 
 from counterpanel_engine import text
-from counterpanel_engine.material.cells import reads_two_ways
-from counterpanel_engine.material.sections import Extracted, row_line, some_of
-from counterpanel_models.errors import InputError
+from counterpanel_engine.material import cells
+from counterpanel_engine.material.formulas import Workbook, address_of, column_letters
+from counterpanel_engine.material.readers.calculation import calculated
+from counterpanel_engine.material.readers.grid import MOST_CHARS, Book, Grid
+from counterpanel_engine.material.readers.number_formats import format_of, written
+from counterpanel_engine.material.readers.ods import ods_book
+from counterpanel_engine.material.readers.row_formulas import row_formulas
+from counterpanel_engine.material.readers.xls import xls_book
+from counterpanel_engine.material.readers.xlsx import xlsx_book
+from counterpanel_engine.material.sections import Extracted, row_line
 
-MOST_CELLS = 5 * 10**6
-_MOST_CHARS = 50 * 10**6
-_FORMULA_WITHOUT_VALUE = re.compile(rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)(?!\s*<(?:\w+:)?v>[^<])")
-_LITERALS = re.compile(r'"[^"]*"|\\.')
-_CURRENCY = re.compile(r"[€£¥₹₩]|(?<!\[)\$")
 
-
-def read_workbook(data: bytes, archive: zipfile.ZipFile, source: str) -> Extracted:
-    from openpyxl import load_workbook
-
-    sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
-    with ExitStack() as stack:
-
-        def opened(*, values: bool) -> Any:
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
-            return stack.enter_context(closing(book))
-
-        # openpyxl gives either formulas or their values, and the second reading doubles the time.
-        lacks_values = any(_FORMULA_WITHOUT_VALUE.search(archive.read(name)) for name in sheets)
-        return _sheets(opened(values=True), opened(values=False) if lacks_values else None, source)
+def read_workbook(data: bytes, source: str) -> Extracted:
+    book, kept = _opened(data, source)
+    extracted, size = Extracted(workbook=kept), 0
+    visible = [grid for grid in book.grids if not grid.is_hidden]
+    for grid in visible:
+        label, lines = f"sheet {text.one_line(grid.title)}", []
+        for row in _shown(grid, book):
+            if (size := size + sum(map(len, row)) + len(row)) > MOST_CHARS:
+                raise book.too_large()
+            lines.append(row_line(row))
+        while lines and not lines[-1]:
+            lines.pop()
+        if lines:
+            typed_in = {value for row in grid.rows for value in row if isinstance(value, str)}
+            extracted.add(
+                label,
+                lines,
+                "row",
+                is_exact=not any(map(cells.reads_two_ways, typed_in)),
+                formulas=tuple(row_formulas(grid)),
+                hidden=sorted(grid.hidden_rows),
+                units=_units(grid),
+            )
+        for place, words in grid.notes:
+            if words.strip():
+                extracted.add(f"{label}, {place}", [text.one_line(words)])
+    extracted.tell("Hidden sheets were not read", (text.one_line(grid.title) for grid in book.grids if grid.is_hidden))
+    for remark, places in (
+        ("Hidden rows were left out, though its own formulas may count them", _hidden_rows),
+        ("Hidden columns were left out", _hidden_columns),
+        ("Struck-out cells are marked, and kept out of sums", _struck_cells),
+    ):
+        extracted.tell(remark, (f"{text.one_line(grid.title)}!{place}" for grid in visible for place in places(grid)))
+    extracted.remarks += book.remarks
+    return extracted
 
 
 def sheet_rows(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
     """Each visible sheet's title and numbered rows, with the line breaks inside a cell kept."""
-    from openpyxl import load_workbook
+    book, _ = _opened(data, "The workbook")
+    visible = (grid for grid in book.grids if not grid.is_hidden)
+    return [(text.one_line(grid.title), list(enumerate(_shown(grid, book), 1))) for grid in visible]
 
-    with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
-        return [
-            (text.one_line(sheet.title), list(enumerate((list(map(_written, row)) for row in _rows(sheet)), 1)))
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
+
+def _opened(data: bytes, source: str) -> tuple[Book, Workbook | None]:
+    if not data.startswith(b"PK"):
+        book = xls_book(data, source)
+    else:
+        book = (ods_book if "content.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist() else xlsx_book)(data, source)
+    return book, calculated(book)
+
+
+def _shown(grid: Grid, book: Book) -> Iterator[list[str]]:
+    labels, struck_rows = _merged_labels(grid, book), {row for row, _ in grid.struck}
+    for number, (values, formats) in enumerate(zip(grid.rows, grid.formats, strict=True), 1):
+        row = [
+            written(value, code, from_1904=book.counts_from_1904) for value, code in zip(values, formats, strict=True)
         ]
+        if number in struck_rows:
+            row = [
+                f"[struck out: {cell}]" if cell and (number, at) in grid.struck else cell
+                for at, cell in enumerate(row, 1)
+            ]
+        for column, label in labels.get(number, ()) if any(row) else ():
+            row += [""] * (column - len(row))
+            row[column - 1] = label
+        if grid.hidden_columns:
+            row = [cell for column, cell in enumerate(row, 1) if column not in grid.hidden_columns]
+        while row and not row[-1]:
+            row.pop()
+        yield [] if number in grid.hidden_rows else row
 
 
-def _sheets(book: Any, formulas: Any, source: str) -> Extracted:
-    extracted, cell_count, size = Extracted(), 0, 0
-    hidden: list[str] = []
-    uncalculated: list[str] = []
-    for sheet in book.worksheets:
-        title = text.one_line(sheet.title)
-        if sheet.sheet_state != "visible":
-            hidden.append(title)
-            continue
-        lines, is_exact = [], True
-        for row, entered in zip(_rows(sheet), _rows(formulas[sheet.title]) if formulas else repeat(()), strict=False):
-            cells = list(map(_written, row))
-            is_exact = is_exact and not any(isinstance(cell.value, str) and reads_two_ways(cell.value) for cell in row)
-            for index, cell in enumerate(entered):
-                # A formula whose value is the empty string has the type "str".
-                if cell.data_type == "f" and row[index].value is None and row[index].data_type != "str":
-                    cells[index] = str(getattr(cell.value, "text", cell.value))
-                    uncalculated.append(f"{title}!{cell.coordinate}")
-            while cells and not cells[-1]:
-                cells.pop()
-            lines.append(row_line(cells))
-            cell_count, size = cell_count + max(len(row), 1), size + len(lines[-1])
-            if cell_count > MOST_CELLS or size > _MOST_CHARS:
-                raise InputError(f"{source} has over {MOST_CELLS:,} cells or 50 MB of text. Attach a part of it.")
-        while lines and not lines[-1]:
-            lines.pop()
-        if lines:
-            extracted.add(f"sheet {title}", lines, "row", is_exact=is_exact)
-    if hidden:
-        extracted.remarks.append(f"Hidden sheets were not read: {some_of(hidden)}.")
-    if uncalculated:
-        extracted.remarks.append(
-            f"Formulas that were never calculated have no value: {some_of(uncalculated)}. "
-            "Open the file in a spreadsheet and save it to get them."
-        )
-    return extracted
+def _merged_labels(grid: Grid, book: Book) -> dict[int, list[tuple[int, str]]]:
+    """For each row, the labels that reach down to it. An amount stays in its first row, lest it count twice."""
+    labels: dict[int, list[tuple[int, str]]] = {}
+    for column, first, last in grid.merged:
+        if first < last and first <= len(grid.rows) and column <= len(values := grid.rows[first - 1]):
+            label = written(values[column - 1], grid.formats[first - 1][column - 1], from_1904=book.counts_from_1904)
+            if not cells.is_number(label) or not any(values[: column - 1]):
+                book.count(len(rows := range(first + 1, min(last, len(grid.rows)) + 1)))
+                for row in rows:
+                    labels.setdefault(row, []).append((column, label))
+    return labels
 
 
-def _rows(sheet: Any) -> Iterator[Any]:
-    # Some programs record a wrong size, and openpyxl would stop there.
-    sheet.reset_dimensions()
-    yield from sheet.iter_rows()
+def _units(grid: Grid) -> list[str]:
+    formats = map(format_of, {code for row in set(grid.formats) for code in row})
+    return sorted({text.one_line(words) for each in formats for words in (each.before, each.after)} - {"", "%"})
 
 
-def _written(cell: Any) -> str:
-    value = cell.value
-    if value is None or isinstance(value, str):
-        return (value or "").strip()
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if type(value) not in (int, float):
-        return str(value)
-    style = cell.number_format or ""
-    # Excel keeps 15 digits; the rest is noise.
-    if "%" in style and "%" in _LITERALS.sub("", style):
-        return f"{value * 100:.15g}%"
-    sign = _CURRENCY.search(style)
-    return (sign[0] if sign else "") + (str(value) if isinstance(value, int) else f"{value:.15g}")
+def _hidden_rows(grid: Grid) -> list[int]:
+    return [at for at in sorted(grid.hidden_rows) if at <= len(grid.rows) and set(grid.rows[at - 1]) - {None}]
+
+
+def _hidden_columns(grid: Grid) -> list[str]:
+    rows = grid.rows if grid.hidden_columns else []
+    used = {column for row in rows for column, value in enumerate(row, 1) if value is not None}
+    return [column_letters(column) for column in sorted(used & grid.hidden_columns)]
+
+
+def _struck_cells(grid: Grid) -> list[str]:
+    filled = (place for place in sorted(grid.struck) if place[0] <= len(grid.rows))
+    return [address_of(row, at) for row, at in filled if set(grid.rows[row - 1][at - 1 : at]) - {None}]
