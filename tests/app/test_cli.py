@@ -70,6 +70,15 @@ def test_given_tests_run_with_no_model_installed(cli, tmp_path):
     assert "- Input: double(3)\n- Expected: 6\n- Actual: 9" in out
 
 
+def test_what_a_file_loses_is_in_the_plan_and_on_page_one(cli, server, tmp_path):
+    (tmp_path / "offer.html").write_bytes("<p>Łódź pays 120 zł.<span hidden>ZEBRA</span>".encode("cp1250"))
+    asked = ["panel", "Is it dear?", "--attach", f"{tmp_path / 'offer.html'}::cp1250", *REMOTE]
+    note = "offer.html: It was read as cp1250, as you asked. Its hidden text was left out."
+    assert note in " ".join(cli(*asked, "--dry-run")[1].split())
+    assert note in " ".join(cli(*asked, "--yes")[1].split()).partition("Full record")[0]
+    assert all("Łódź" in each.prompt and "ZEBRA" not in each.prompt for each in server.author.asked)
+
+
 def test_a_conversation_and_a_file_reach_the_seats(cli, server, tmp_path):
     (tmp_path / "chat.txt").write_text("User: How many boxes?\nAssistant: Count crates too?\nUser: Yes\nAI: 42")
     (tmp_path / "stock.txt").write_text("We hold 6 crates of 7 boxes.")
@@ -142,7 +151,7 @@ def test_text_comes_from_standard_input_and_files(cli, server, monkeypatch, tmp_
         (["audit", "Well?", "--route", "tests"], "--tests"),
         (["audit", "Well?", "--tests", __file__], "line 1, is not JSON"),
         (["audit", "--conversation", __file__], "who said what"),
-        (["review", "Well?", "--attach", "memo.DOC"], "Save it as DOCX"),
+        (["review", "Well?", "--attach", "memo.PAGES"], "Save it as DOCX"),
         (["runs", "show", "abc"], "no run"),
         (["providers", "add", "lab", "--kind", "openai-compatible"], "already"),
         (["providers", "add", "other", "--kind", "openai-compatible"], "needs a URL"),

@@ -41,9 +41,8 @@ def who_sat(run: Run) -> Blocks:
 def supplied(run: Run) -> Blocks:
     if isinstance(options := run.settings.get("options"), list) and options:
         yield Block("note", "; ".join(map(str, options)), "Options")
-    if run.attachments:
-        names = (each.name + (" (see its note in the record)" if each.note else "") for each in run.attachments)
-        yield Block("note", "; ".join(names), "Files")
+    if whole := [each.name for each in run.attachments if not each.note]:
+        yield Block("note", "; ".join(whole), "Files")
 
 
 def record(run: Run) -> Blocks:

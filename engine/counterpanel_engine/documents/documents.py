@@ -81,6 +81,7 @@ def _page_one(run: Run, layout: Layout | None) -> Iterator[Part]:
         yield part(layout.rule(), 5, least=180)
     yield part(section("Questions" if is_a_set else "Question", [Block("text", run.question)]), 4, least=180)
     yield part(circumstances.supplied(run), 2, digest=True)
+    yield _file_notes(run)
     if layout:
         yield from layout.summary()
     yield _follow_through(run)
@@ -90,6 +91,13 @@ def _page_one(run: Run, layout: Layout | None) -> Iterator[Part]:
         who = []
     limits = (Block("note", limit) for limit in run.limits)
     yield part(columns(section("Who sat", who), section("What this shows", limits)), 4.5, least=180)
+
+
+def _file_notes(run: Run) -> Part:
+    """What the models did not get of each file, and what was assumed about it."""
+    notes = [Block("note", each.note, each.name) for each in run.attachments if each.note]
+    together = [Block("note", " ".join(note.line for note in notes))] if notes else []
+    return part(notes, 4, least=180, digest=True, if_crowded=together)
 
 
 def _follow_through(run: Run) -> Part:
