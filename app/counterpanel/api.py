@@ -57,6 +57,7 @@ class Common(TypedDict, total=False):
     """The keywords that every function here takes."""
 
     attach: Paths
+    """A path may end in its file's encoding, as in "prices.csv::cp1250"."""
     models: Paths
     seed: int | None
     language: str | None

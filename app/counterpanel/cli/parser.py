@@ -124,7 +124,7 @@ def _run_command(command: Parser, subject: str) -> Parser:
         action="append",
         default=[],
         metavar="FILE",
-        help="text, code, CSV, XLSX, JSON, PDF or DOCX; repeatable",
+        help="a document, table, email or text; FILE::cp1250 names its encoding; repeatable",
     )
     add("--show-files", action="store_true", help="print the files as the models would get them, and stop")
     add("--starter", action="store_true", help="fetch and use the small starter model")

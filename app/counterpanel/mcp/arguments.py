@@ -65,7 +65,7 @@ class Arguments(BaseModel):
 class Start(Arguments):
     kind: Literal["check", "audit", "review", "panel", "ask"]
     question: str = Field(description="The problem, plan or claim, word for word as the user gave it.")
-    attach: list[str] = Field([], description="Paths of files in the project: text, code, CSV, XLSX, JSON, PDF, DOCX.")
+    attach: list[str] = Field([], description="Paths of files in the project: text, code, tables, PDF, Office, email.")
     options: list[str] = Field([], description="review, panel, ask: 2 to 12 rival answers, with no favourite marked.")
     draft: str | None = Field(None, description="audit: your Python code, or your answer ending in 'Answer: ...'.")
     draft_file: str | None = Field(None, description="audit: a path, in place of draft.")

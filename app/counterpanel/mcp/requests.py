@@ -8,10 +8,10 @@ from counterpanel.mcp.remedies import WORDING
 from counterpanel.service import runs
 from counterpanel.service.resume import plan_resume
 from counterpanel_engine import text
-from counterpanel_engine.material.attachments import read_attachment
+from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import GivenTest, read_tests, tests_from
-from counterpanel_engine.material.readers.text_files import read_text_file
+from counterpanel_engine.material.readers.text_files import path_and_encoding, read_text_file, with_encoding
 
 _LONGEST_CHANCE_MATCH = 30
 """A short answer may well be one of the problem's own numbers or choices."""
@@ -40,7 +40,7 @@ def plan_rest(run_id: str, permissions: Permissions) -> runs.PlannedRun:
 
 def _fields(given: Start, permissions: Permissions) -> dict[str, Any]:
     fields = given.for_its_kind | given.model_dump(include={"question", "seed", "language"})
-    fields["attachments"] = [read_attachment(permissions.file(path)) for path in given.attach]
+    fields["attachments"] = [_attached(path, permissions) for path in given.attach]
     if "draft_file" in fields:
         fields["draft"] = read_text_file(str(permissions.file(fields.pop("draft_file"))))
     if given.tests is not None:
@@ -48,6 +48,14 @@ def _fields(given: Start, permissions: Permissions) -> dict[str, Any]:
     if given.conversation is not None:
         fields["conversation"] = read_conversation(given.conversation)
     return fields
+
+
+def _attached(given: str, permissions: Permissions) -> Attachment:
+    path, encoding = path_and_encoding(given)
+    source = with_encoding(str(permissions.file(path)), encoding)
+    # The encoding and the path together may be the name of another file.
+    permissions.file(path_and_encoding(source)[0])
+    return read_attachment(source)
 
 
 def _tests(given: list[dict[str, Any]] | str, permissions: Permissions) -> tuple[GivenTest, ...]:

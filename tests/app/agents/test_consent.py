@@ -42,6 +42,15 @@ def test_no_path_leads_out_of_the_folder(agent_with, project, tmp_path):
     assert history.summaries() == []
 
 
+def test_an_encoding_may_follow_a_path_but_leads_nowhere_else(server, agent_with, project, tmp_path):
+    save(project / "towns.txt", "Łódź".encode("cp1250"))
+    save(tmp_path / "secret.txt", b"Secret.")
+    (project / "towns.txt::ascii").symlink_to(tmp_path / "secret.txt")
+    agent = agent_with(models=["lab:qwen3"])
+    assert history.run(agent.run(**ASK, attach=["towns.txt::cp1250"])["id"]).attachments[0].shown == "Łódź"
+    assert "is outside" in agent.refusal("start", **ASK, attach=["towns.txt::ascii"])
+
+
 def test_paths_that_are_no_files(agent_with, project):
     os.mkfifo(project / "pipe")
     agent = agent_with()

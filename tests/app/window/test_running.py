@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from counterpanel.gui.compose.seats import SeatsDialog
 from counterpanel.gui.kit import messages
@@ -78,6 +78,18 @@ def test_a_dropped_file_reaches_the_seats_and_stays_with_the_run(qtbot, server, 
     wait_for_report(qtbot, window, "memo.txt")
     assert all("ZEBRA" in asked.prompt for asked in server.author.asked)
     assert window.run_page.files.text.toPlainText() == "The ZEBRA budget is fixed."
+
+
+def test_a_files_encoding_can_be_chosen(qtbot, server, window, tmp_path):
+    (tmp_path / "towns.txt").write_bytes("Łódź pays 120 zł.".encode("cp1250"))
+    files = window.composer.files
+    files.set_paths([str(tmp_path / "towns.txt"), str(tmp_path / "gone.pdf")])
+    (encodings,) = files.findChildren(QComboBox)
+    encodings.setCurrentText("Central European")
+    files.set_paths([files.paths[0], str(tmp_path / "towns.txt")])
+    start(qtbot, window, "panel")
+    wait_for_report(qtbot, window, "It was read as cp1250")
+    assert window.run_page.files.text.toPlainText() == "Łódź pays 120 zł."
 
 
 def test_code_is_checked_against_pasted_tests_with_no_model(qtbot, window):

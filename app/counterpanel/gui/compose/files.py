@@ -4,12 +4,34 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from counterpanel.gui.kit import messages
-from counterpanel.gui.kit.widgets import Line, button, column, holding, icon_button, picture, refill, row
+from counterpanel.gui.kit.widgets import Line, button, choice, column, holding, icon_button, picture, refill, row
+from counterpanel_engine.material.readers.formats import PACKED, TEXTUAL
+from counterpanel_engine.material.readers.text_files import path_and_encoding, with_encoding
 
-_KINDS = "Documents and tables (*.pdf *.docx *.xlsx *.csv *.tsv *.txt *.md *.json)"
+_KINDS = f"Documents and tables ({' '.join(f'*{suffix}' for suffix in (*PACKED, *TEXTUAL))})"
+_ENCODINGS = {
+    "": "Detect encoding",
+    "utf-8": "UTF-8",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
+    "mac_roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+}
 
 
 class FileList(QWidget):
@@ -18,6 +40,7 @@ class FileList(QWidget):
     def __init__(self, drop_target: QWidget) -> None:
         super().__init__()
         self.paths: list[str] = []
+        """Each may end in the encoding that was chosen for it."""
         self.attach = button("Attach files…", self._ask, "attach", "quiet")
         """For the owner to place."""
         self._rows = column(gap=4)
@@ -27,8 +50,11 @@ class FileList(QWidget):
         drop_target.installEventFilter(self)
 
     def set_paths(self, paths: list[str]) -> None:
-        self.paths = list(dict.fromkeys(paths))
-        refill(self._rows, [self._row(path) for path in self.paths])
+        once: dict[str, str] = {}
+        for source in paths:
+            once.setdefault(path_and_encoding(source)[0], source)
+        self.paths = list(once.values())
+        refill(self._rows, [self._row(index) for index in range(len(self.paths))])
         self.setVisible(bool(self.paths))
         self.changed.emit()
 
@@ -45,7 +71,23 @@ class FileList(QWidget):
     def _ask(self) -> None:
         self.set_paths(self.paths + messages.files_to_open(self, "Attach files", _KINDS))
 
-    def _row(self, path: str) -> QWidget:
-        others = [each for each in self.paths if each != path]
-        remove = icon_button("close", f"Remove: {Path(path).name}", lambda: self.set_paths(others))
-        return holding(row(8, picture("file"), Line(Path(path).name), remove), "card")
+    def _row(self, index: int) -> QWidget:
+        path = Path(path_and_encoding(self.paths[index])[0])
+        remove = icon_button("close", f"Remove: {path.name}", lambda: self._remove(index))
+        encoding = [] if path.suffix.lower() in PACKED else [self._encoding(index)]
+        return holding(row(8, picture("file"), Line(path.name), *encoding, remove), "card")
+
+    def _remove(self, index: int) -> None:
+        self.set_paths(self.paths[:index] + self.paths[index + 1 :])
+
+    def _encoding(self, index: int) -> QComboBox:
+        path, named = path_and_encoding(self.paths[index])
+        made = choice(f"Encoding: {Path(path).name}", _ENCODINGS)
+        made.setCurrentIndex(max(made.findData(named or ""), 0))
+        made.currentIndexChanged.connect(lambda: self._replace(index, with_encoding(path, made.currentData())))
+        return made
+
+    def _replace(self, index: int, source: str) -> None:
+        """The rows stay, so that the list keeps the keyboard's focus."""
+        self.paths = [*self.paths[:index], source, *self.paths[index + 1 :]]
+        self.changed.emit()

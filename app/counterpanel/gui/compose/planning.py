@@ -15,6 +15,7 @@ from counterpanel_engine.domain.protocol import Setup
 from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import read_tests
+from counterpanel_engine.material.readers.text_files import path_and_encoding
 from counterpanel_engine.protocols.registry import PROTOCOLS
 from counterpanel_engine.protocols.suggestion import suggest
 
@@ -66,7 +67,7 @@ def filled_lines(typed: str) -> list[str]:
 
 def _changed_at(path: str) -> int:
     with suppress(OSError):
-        return Path(path).stat().st_mtime_ns
+        return Path(path_and_encoding(path)[0]).stat().st_mtime_ns
     return 0
 
 
