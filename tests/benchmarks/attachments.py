@@ -14,7 +14,8 @@ sys.path[0] = str(Path(__file__).parents[1])
 
 QUESTION = "What is the total revenue in the North, and what did the shipping team use?"
 STATEMENTS = [f"About {7 * n + 3} new customers would bring ${211 * n + 90:,} a month." for n in range(50)]
-CASES = ("300.pdf", "1200.pdf", "100000.csv", "400000.csv", "100000.xlsx")
+CASES = ("300.pdf", "1200.pdf", "100000.csv", "400000.csv", "100000.xlsx", "100000.ods", "65000.xls")
+CASES += tuple(f"1200.{kind}" for kind in ("docx", "odt", "rtf", "html", "eml", "pptx"))
 
 
 def write(path):
@@ -25,8 +26,36 @@ def write(path):
         path.write_bytes(samples.pdf(samples.report(count)))
     elif path.suffix == ".xlsx":
         path.write_bytes(samples.workbook({"Orders": samples.orders(count)}))
-    else:
+    elif path.suffix == ".ods":
+        path.write_bytes(samples.open_spreadsheet(samples.orders(count)))
+    elif path.suffix == ".xls":
+        path.write_bytes(samples.old_workbook(samples.orders(count)))
+    elif path.suffix == ".csv":
         path.write_text(samples.as_csv(samples.orders(count)))
+    elif path.suffix == ".pptx":
+        path.write_bytes(samples.saved(samples.slides(samples.report(count))))
+    else:
+        path.write_bytes(document(path.suffix, [line for page in samples.report(count) for line in page]))
+
+
+def document(suffix, lines):
+    from support import sample_files as samples
+
+    def each_in(form):
+        return "".join(form % line for line in lines)
+
+    if suffix == ".docx":
+        body = each_in("<w:p><w:r><w:t>%s</w:t></w:r></w:p>").encode()
+        name = "word/document.xml"
+        return samples.amended(
+            samples.word(""), lambda parts: parts.update({name: parts[name].replace(b"<w:body>", b"<w:body>" + body)})
+        )
+    if suffix == ".odt":
+        return samples.open_document("text", each_in("<text:p>%s</text:p>"))
+    if suffix == ".rtf":
+        return ("{\\rtf1\\ansi " + each_in("%s\\par\n") + "}").encode()
+    opening = "Subject: Report\nContent-Type: text/html; charset=utf-8\n\n" * (suffix == ".eml")
+    return (opening + each_in("<p>%s</p>\n")).encode()
 
 
 def peak_megabytes():
