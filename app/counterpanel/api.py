@@ -17,10 +17,21 @@ from counterpanel_engine.material.readers.text_files import read_text_file
 from counterpanel_engine.protocols.answer.protocol import AnswerRun
 from counterpanel_engine.protocols.audit.request import Route
 from counterpanel_engine.protocols.audit.result import AuditRun
+from counterpanel_engine.protocols.check.result import CheckRun, Finding
 from counterpanel_engine.protocols.compare.result import CompareRun
 from counterpanel_engine.protocols.panel.result import PanelRun
 from counterpanel_engine.protocols.review.result import ReviewRun
-from counterpanel_engine.rounds.events import Attempt, Event, Hired, Listener, Progress, SeatStarted, SeatWrote, Warned
+from counterpanel_engine.rounds.events import (
+    Attempt,
+    Event,
+    Found,
+    Hired,
+    Listener,
+    Progress,
+    SeatStarted,
+    SeatWrote,
+    Warned,
+)
 from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_models.errors import Cancelled
 
@@ -28,8 +39,11 @@ __all__ = [
     "AnswerRun",
     "Attempt",
     "AuditRun",
+    "CheckRun",
     "CompareRun",
     "Event",
+    "Finding",
+    "Found",
     "Hired",
     "PanelRun",
     "Plan",
@@ -41,6 +55,7 @@ __all__ = [
     "Warned",
     "ask",
     "audit",
+    "check",
     "compare",
     "panel",
     "review",
@@ -68,6 +83,11 @@ class Common(TypedDict, total=False):
     """Called on the caller's thread with each `Event`, such as `Progress`."""
     cancel: threading.Event | None
     """Set it from any thread. The run is then stored and returned as cancelled."""
+
+
+def check(question: str, **common: Unpack[Common]) -> CheckRun:
+    """Works out the figures, limits and dates of a plan, and of the files attached to it."""
+    return cast(CheckRun, _run("check", {"question": question}, **common))
 
 
 def review(

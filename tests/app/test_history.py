@@ -60,7 +60,7 @@ def test_resume_needs_the_go_ahead_and_uses_the_runs_own_models(cli, data, serve
     server.canned = None
     server.author.asked.clear()
     code, out, _ = cli("runs", "resume", failed["id"][:6])
-    assert (code, "made 1 of its 4 calls" in out, server.author.asked) == (2, True, [])
+    assert (code, "made 2 of its 5 calls" in out, server.author.asked) == (2, True, [])
     assert "offline" in cli("runs", "resume", failed["id"], "--offline", "--yes")[2]
     run = data("runs", "resume", failed["id"], "--yes")
     assert (run["id"], run["status"], run) == (failed["id"], "completed", data("runs", "show", run["id"]))
@@ -92,15 +92,15 @@ def test_a_rerun_gets_the_facts_and_old_files_and_its_changes_outlive_the_old_ru
     new = ["--answer", 1, "4,000 a month", "--fact", "We are hiring.", "--attach", tmp_path / "quote.txt"]
     run = data("runs", "rerun", review["id"], *new, "--yes")
     for part in ("landlord want? — 4,000 a month", "We are hiring.", "The roof  leaks", "Moving costs"):
-        assert all(part in asked.prompt for asked in server.author.asked)
+        assert all(part in asked.prompt for asked in server.author.asked if asked.step != "gaps")
     link = run["rerun"]
     assert (link["of"], link["files"], link["same_models"]) == (review["id"], ["quote.txt"], True)
     assert (run["seed"], link["same_seed"]) == (review["seed"], True)
     assert link["changed"] == [
         {"what": "verdict", "before": ["GO"], "after": ["HOLD"]},
-        {"what": "confidence", "before": ["4 of 5"], "after": ["2 of 5"]},
+        {"what": "confidence", "before": ["3 of 5"], "after": ["2 of 5"]},
     ]
-    assert link["unchanged"] == ["recommendation", "tally", "rulings", "blockers", "questions"]
+    assert link["unchanged"] == ["recommendation", "findings", "tally", "rulings", "blockers", "questions"]
     assert cli("runs", "delete", review["id"], "--yes")[0] == 0
     assert data("runs", "show", run["id"]) == run
     shown = cli("runs", "show", run["id"])[1]
@@ -149,7 +149,7 @@ def test_a_decision_is_followed_through(cli, data, review):
     outcome = data("runs", "show", run_id)["outcome"]
     assert (outcome["turned_out"], outcome["note"], data("runs", "due")) == ("held", "Rent stayed flat.", [])
     assert "Rent stayed flat." in cli("runs", "show", run_id)[1]
-    assert "confidence 4 of 5: 1 of 1 held, 0 mixed, 0 did not hold; too few" in cli("runs", "track-record")[1]
+    assert "confidence 3 of 5: 1 of 1 held, 0 mixed, 0 did not hold; too few" in cli("runs", "track-record")[1]
     assert data("runs", "outcome", run_id, "clear")["note"] is None
     assert data("runs", "track-record") == []
 

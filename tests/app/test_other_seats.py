@@ -111,7 +111,7 @@ def test_a_whole_review_by_hand_with_no_model_installed(monkeypatch):
         return "I would rather not." if len(prompts) == 2 else reply_to(prompt, author)
 
     run = counterpanel.review("Well?", models=["manual", "manual:Claude"], manual=carry, offline=True)
-    assert (run.verdict, run.calls, {seat.family for seat in run.seats}) == ("GO", 10, {None, "claude"})
+    assert (run.verdict, run.calls, {seat.family for seat in run.seats}) == ("GO", 11, {None, "claude"})
     assert "could not be used" in prompts[2]
 
 

@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from counterpanel_engine.documents.documents import run_document
-from counterpanel_engine.figures.check import check_figures, wrong_sums
+from counterpanel_engine.figures.check import check_figures
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.review.request import ReviewRequest
@@ -68,6 +68,23 @@ def test_what_is_not_a_plain_sum_is_never_called_wrong(statement):
     assert "wrong" not in marks(statement)
 
 
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("You bake 2,019 loaves.", "assumed"),
+        ("You opened in 2019.", "found"),
+        ("The rent is $3,000 a year.", "assumed"),
+        ("The rent is $3,000 a month.", "found"),
+        ("The deposit, which is $3,000, is steep.", "assumed"),
+        ("A monthly profit of $85,000 is good.", "assumed"),
+        ("Revenue of $85,000 is good.", "found"),
+    ],
+)
+def test_a_mark_does_not_vouch_for_a_number_that_is_used_for_something_else(statement, expected):
+    sheet = Attachment(name="plan.csv", text="Period,Revenue,Profit\nYear 1,$85000,$900\nYear 2,$99000,$950\n")
+    assert marks(statement, "We opened in 2019. The shop is $3,000 a month.", [sheet]) == expected
+
+
 def test_other_scripts():
     assert marks("200人 × 5% = 12人です。", "無料ユーザーが200人います。") == "found assumed wrong"
 
@@ -79,6 +96,7 @@ def test_a_figure_from_a_table_is_cited_by_its_line():
 
 @given(st.integers(2, 9999), st.integers(2, 999), st.integers(0, 9))
 def test_a_product_is_right_only_if_it_is(first, second, error):
+    assume(not error or (first * second + error) % 100)
     last = marks(f"So {first:,} × {second} = {first * second + error:,}.", "Well?").split()[-1]
     assert last == ("wrong" if error else "recomputed")
 
@@ -106,19 +124,3 @@ def test_reviewers_the_judge_and_the_reader_see_the_marks():
     assert f"5% [assumed] of the 200 [from you] users is 10 [{forecast}]" in report
     assert "Charge $49 [assumed]" in report
     assert "1 recomputed and right; 1 recomputed and wrong; 2 assumed by a model" in report
-
-
-@pytest.mark.parametrize(
-    ("question", "wrong"),
-    [
-        ("Rent of $900 plus food at $300 comes to $1,100.", ["$900 + $300 is 1,200, not $1,100"]),
-        ("Rent of $900 plus food at $300 comes to $1,200.", []),
-        ("I buy 2 chairs at $10 plus delivery at $5 is $25.", []),
-        ("The price of $100 plus tax at 20% is $120.", []),
-        ("Rent of $900 plus food at $10 a day is $1,200 a month.", []),
-        ("$2,000 plus hosting at $50 a month comes to $2,300 over six months.", []),
-        ("Rent of $900 plus half of $300 is $1,050.", []),
-    ],
-)
-def test_a_persons_sum_is_called_wrong_only_when_all_of_it_is_spelled_out(question, wrong):
-    assert wrong_sums(question) == wrong

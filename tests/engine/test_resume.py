@@ -53,8 +53,8 @@ def steps(author):
 @pytest.mark.parametrize(
     ("request_", "finished", "calls"),
     [
-        (REVIEW, 3, 9),
-        (REVIEW, 9, 9),
+        (REVIEW, 3, 10),
+        (REVIEW, 10, 10),
         (PanelRequest(question="Tabs or spaces?", options=("Tabs", "Spaces")), 3, 7),
         (AuditRequest(question="What is 6 times 7?"), 2, 3),
     ],
@@ -94,7 +94,7 @@ def test_a_run_that_a_server_failed_asks_again_and_drops_what_no_longer_holds():
     failed, _ = run_scripted(REVIEW, lambda asked: DOWN)
     assert (failed.status, set(codes(failed))) == ("failed", {"seat-dropped", "general-specialists"})
     run, author = resume(failed)
-    assert (run.status, run.error, run.warnings, run.calls) == ("completed", None, [], failed.calls + 9)
+    assert (run.status, run.error, run.warnings, run.calls) == ("completed", None, [], failed.calls + 10)
     hired = list(author.at("hire")[0].reply["specialists"].values())
     assert run.result.reports[0].specialist.name == hired[0]["name"]
 
@@ -107,7 +107,7 @@ def test_a_fault_that_later_replies_rest_on_is_not_mended():
 
 def test_a_reply_to_another_prompt_is_not_used():
     _, author = resume(stopped_at_the_judge(), REVIEW.model_copy(update={"language": "French"}))
-    assert len(author.asked) == 9
+    assert len(author.asked) == 10
 
 
 def test_other_models_take_over_and_old_replies_keep_their_authors():

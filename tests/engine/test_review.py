@@ -22,13 +22,6 @@ def letters_read(asked):
     return re.findall(r"^Report (\w)$", asked.prompt, re.MULTILINE)
 
 
-@pytest.mark.parametrize(("total", "is_told"), [("$700", False), ("$500", True)])
-def test_a_wrong_sum_in_the_question_is_told_to_every_seat_and_to_the_user(total, is_told):
-    run, author = run_scripted(ReviewRequest(question=f"Rent of $400 plus food at $300 is {total}. Should I move?"))
-    assert {"$400 + $300 is 700, not $500" in asked.prompt for asked in author.asked} == {is_told}
-    assert ("wrong-sum" in codes(run)) == is_told
-
-
 @pytest.mark.parametrize(
     ("reports", "expected"),
     [
@@ -48,7 +41,7 @@ def test_rotation_is_what_reviewers_really_read(reports, expected):
     assert [review.reviewed for review in run.result.reviews] == readings
     shown = sorted(sorted(ord(each) - 65 for each in letters_read(asked)) for asked in author.at("review"))
     assert shown == sorted(map(sorted, readings))
-    assert run.calls == reports + len(readings) + 2
+    assert run.calls == reports + len(readings) + 3
     assert ("unchallenged" in codes(run)) == run.result.unchallenged == (reports == 2)
 
 
@@ -155,8 +148,8 @@ GATE_ROWS = {
     "no judge, cautious reviewers": (
         4,
         [silent("judge"), says("review", decision="proceed_with_caution")],
-        "GO",
-        "reviewer-signals",
+        "HOLD",
+        "no-judgment",
     ),
     "no judge, a blocker listed": (
         4,

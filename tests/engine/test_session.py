@@ -53,7 +53,7 @@ def test_a_ghost_is_asked_once_more_told_why_and_kept_in_the_store(item, problem
     assert problem in rejected.problem
     assert json.loads(rejected.reply)["arguments"]["2"] == item
     assert rejected.problem in author.at("report")[-1].prompt
-    assert (run.calls, len(run.result.reports)) == (5, 2)
+    assert (run.calls, len(run.result.reports)) == (6, 2)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_ghost_is_asked_once_more_told_why_and_kept_in_the_store(item, problem
 )
 def test_real_items_pass_in_any_script(item):
     run, _ = run_scripted(REVIEW, lambda a: a.reply.update(warning=item) if a.step == "report" else None)
-    assert (run.calls, run.result.reports[0].warning) == (4, item)
+    assert (run.calls, run.result.reports[0].warning) == (5, item)
 
 
 @pytest.mark.parametrize(
@@ -174,10 +174,10 @@ def test_a_question_that_does_not_fit_is_refused_with_what_would():
     with pytest.raises(InputError, match=r"too long for mine: the judge needs [\d,]+ tokens, [\d,]+ more") as refusal:
         plan(6000)
     share = int(re.search(r"about (\d+)%", str(refusal.value))[1])
-    assert plan(6000 * (99 - share) // 100).calls == 9
+    assert plan(6000 * (99 - share) // 100).calls == 10
 
 
 def test_a_cancelled_run_keeps_what_had_arrived():
     cancel = threading.Event()
     run, _ = run_scripted(REVIEW, lambda asked: cancel.set() if asked.step == "report" else None, cancel=cancel)
-    assert (run.status, run.result, attempts_of(run)[0].role) == ("cancelled", None, "coordinator")
+    assert (run.status, run.result, attempts_of(run)[0].role) == ("cancelled", None, "checker")

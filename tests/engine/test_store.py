@@ -42,4 +42,4 @@ def test_each_attempt_is_committed_as_it_arrives():
                 seen.append(store.run(listing.summaries(store.db)[0].id))
 
     run_scripted(ReviewRequest(question="Well?"), look)
-    assert [(run.status, run.calls) for run in seen] == [("running", 8)]
+    assert [(run.status, run.calls) for run in seen] == [("running", 9)]

@@ -9,6 +9,7 @@ from counterpanel_engine.protocols.audit.answer_shape import AnswerShape
 from counterpanel_engine.protocols.panel import contracts as panel
 from counterpanel_engine.protocols.panel.result import Attack
 from counterpanel_engine.protocols.review import contracts as review
+from counterpanel_engine.protocols.review.judging import Docket
 from counterpanel_engine.rounds.positions import Positions
 from counterpanel_engine.sandbox.source import Function
 
@@ -20,8 +21,8 @@ FORMS = {
     "hiring": review.hiring_form(3),
     "report": review.report_form(AWKWARD),
     "free report": review.report_form([]),
-    "challenge": review.challenge_form(),
-    "judgment": review.judgment_form(AWKWARD, AWKWARD, AWKWARD),
+    "challenge": review.challenge_form(AWKWARD),
+    "judgment": Docket(dict.fromkeys(AWKWARD, AWKWARD), AWKWARD, AWKWARD).form(),
     "first answer": panel.first_answer_form([]),
     "critique": panel.critique_form(AWKWARD, "One fact. Another fact.", None),
     "quick critique": panel.critique_form(AWKWARD, "One fact.", FREE),

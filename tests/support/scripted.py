@@ -19,6 +19,8 @@ from counterpanel_resources import load
 
 _WORDS = ["".join(parts) for parts in product("bdgkmp", ("ala", "eno", "iru", "osa", "ute"))]
 _STEPS = {
+    "arithmetic": "test",
+    "passage": "document",
     "specialists": "hire",
     "arguments": "report",
     "oppositions": "review",
@@ -36,6 +38,7 @@ _STEPS = {
     "failure_modes": "modes",
     "assessments": "assess",
     "answer": "answer",
+    "questions": "gaps",
 }
 _USUAL = {"answer": "42", "program": "print(6 * 7)"}
 

@@ -12,7 +12,7 @@ from counterpanel.cli.parser import build_parser
 from counterpanel.cli.remedies import WORDING
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 
-_MODULES = dict.fromkeys(["review", "panel", "audit", "ask", "compare"], "protocols")
+_MODULES = dict.fromkeys(["check", "review", "panel", "audit", "ask", "compare"], "protocols")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

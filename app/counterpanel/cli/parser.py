@@ -15,6 +15,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
+    _run_command(commands.add_parser("check", help="find the flaws in a plan by working it out"), "PLAN")
+
     review = _run_command(commands.add_parser("review", help="review a decision"), "QUESTION")
     _add_options(review)
     review.add_argument("--preset", choices=["simple", "complex"], default="simple", help="4 or 6 specialists")

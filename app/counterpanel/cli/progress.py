@@ -9,7 +9,7 @@ from typing import Self
 from tqdm import tqdm
 
 from counterpanel.cli.columns import Columns
-from counterpanel_engine.rounds.events import Attempt, Event, Progress
+from counterpanel_engine.rounds.events import Attempt, Event, Found, Progress
 from counterpanel_engine.text.display import duration, printable
 
 _LOG_EVERY_SECONDS = 20
@@ -40,6 +40,9 @@ class ProgressBar:
         elif isinstance(event, Attempt) and event.problem:
             self.clear()
             print(printable(f"{event.seat}, attempt {event.attempt}: {event.problem}."), file=sys.stderr)
+        elif isinstance(event, Found) and event.status != "open":
+            self.clear()
+            print(printable(f"Found: {event.text}"), file=sys.stderr)
 
     def on_download(self, stage: str, done: int, total: int) -> None:
         fraction = done / total

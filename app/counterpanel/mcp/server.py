@@ -37,7 +37,7 @@ limits. CLEAR or HOLD, with findings.
 - audit (2 model calls; none if tests settle it): before giving a calculation or a Python function that matters. The \
 problem is solved again blind and probed by a program. Gives a verdict, and a counterexample if there is one.
 - panel (about 7 calls, minutes): a contested claim or design with no checkable answer. Gives arguments, no verdict.
-- review (about 9 calls, the slowest): a decision that is costly to undo. GO or HOLD, with blockers.
+- review (about 10 calls, the slowest): a decision that is costly to undo. GO or HOLD, with blockers.
 - ask: code picks a kind by the stakes.
 Pass the problem word for word as `question`. The models see nothing else but `attach`, so a paraphrase hands them \
 your misreading. Keep your own answer and reasoning out of `question` and `attach`: give them only as `draft`, which \

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from counterpanel.service import library
@@ -10,7 +9,6 @@ from counterpanel.userdata import home
 from counterpanel.userdata.settings import Settings
 from counterpanel_engine import text
 from counterpanel_engine.domain.protocol import Setup
-from counterpanel_engine.planning.sizing import estimated_inspection, inspections, needs
 from counterpanel_engine.protocols.compare.contestants import MOST_MODELS
 from counterpanel_engine.rounds.seating import most_independent_set
 from counterpanel_models.errors import InputError, Remedy
@@ -20,8 +18,6 @@ from counterpanel_models.port import MANUAL, Model
 from counterpanel_models.remote.provider import manual_model, with_family
 
 STARTER = starter.NAME
-_MARGIN_TOKENS = 500
-"""For an estimate's error, and the least of a file."""
 
 
 def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]:
@@ -46,19 +42,6 @@ def resolve_models(references: Sequence[str], settings: Settings) -> list[Model]
 def default_models(entries: Sequence[library.Entry]) -> list[Model]:
     smallest = sorted((each.model for each in entries), key=lambda model: model.weight_bytes)[:1]
     return most_independent_set([each.model for each in entries if each.fits] or smallest)
-
-
-def in_fitting_order(models: list[Model], setup: Setup[Any]) -> list[Model]:
-    """For models whose order nobody chose. They move round, if one with a short context would get too large a seat."""
-    if len(models) < 2 or not setup.rounds(models):
-        return models
-    bare = replace(setup, request=setup.request.model_copy(update={"attachments": ()}))
-    seen = inspections(bare, models, estimated_inspection)
-
-    def shortfall(order: list[Model]) -> int:
-        return max(-_MARGIN_TOKENS, *(need.excess for need in needs(setup.rounds(order), seen)))
-
-    return min((models[start:] + models[:start] for start in range(len(models))), key=shortfall)
 
 
 def default_contestants(settings: Settings) -> list[str]:

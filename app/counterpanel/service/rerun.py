@@ -36,6 +36,8 @@ def plan_rerun(
         # The same seed keeps the reading order, so that less differs by chance. With nothing new, it would repeat.
         seed = earlier.seed
     setup = PROTOCOLS[earlier.kind].prepare(_with(request, new, attachments, seed))
+    if terms.references:
+        setup = setup.changed(seats_by_ability=False)
     planned = plan_for(setup, replace(terms, references=terms.references or still_here(own, setup)))
     added = f"{counted(len(new), 'new fact')} and {counted(len(attachments), 'new file')}"
     planned = planned.amended(notes=[f"This repeats run {earlier.id}, with {added}.", *planned.plan.notes])

@@ -56,9 +56,9 @@ def _with_its_own_excerpts(planned: PlannedRun, stored: Setup[Any]) -> PlannedRu
 
 
 def _without_finished_calls(planned: PlannedRun, attempts: Sequence[Attempt]) -> PlannedRun:
-    whole, opening = planned.plan, planned.setup.opening
+    whole, openings = planned.plan, planned.setup.openings
     accepted = [attempt for attempt in attempts if attempt.problem is None]
-    finished = Counter((each.round, each.seat) for each in accepted if each.prompt.startswith(opening))
+    finished = Counter((each.round, each.seat) for each in accepted if each.prompt.startswith(openings))
     rounds = []
     for each in whole.rounds:
         left = sum(max(each.times - finished[each.name, seat.label], 0) for seat in each.seats)

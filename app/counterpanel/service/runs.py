@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from counterpanel.service.providers import as_served
-from counterpanel.service.references import default_contestants, in_fitting_order, is_missing_starter, resolve_models
+from counterpanel.service.references import default_contestants, is_missing_starter, resolve_models
 from counterpanel.userdata import home, timings
 from counterpanel.userdata.hashes import with_hashes
 from counterpanel.userdata.settings import Settings
@@ -90,8 +90,9 @@ def plan_for(setup: Setup[Any], terms: Terms, *, because: str | None = None, ref
     setup = setup.within(settings.memory_budget)
     if setup.seats_every_model and not terms.references:
         terms = replace(terms, references=default_contestants(settings))
-    models = resolve_models(terms.references, settings) if setup.needs_models else []
-    models = models if terms.references or settings.panel else in_fitting_order(models, setup)
+    if not (terms.references or settings.panel):
+        setup = setup.changed(seats_by_ability=True)
+    models = _models_for(setup, terms, settings)
     if terms.offline or settings.offline:
         _refuse_the_network(models)
     models, inspect = as_served(models, settings), cache(_inspect)
@@ -120,6 +121,15 @@ def start(planned: PlannedRun, controls: Controls) -> Run:
         if run.status == "completed" and not isinstance(origin, Resume):
             timings.learn(settings, planned.plan.work, store.attempts(run.id))
     return run
+
+
+def _models_for(setup: Setup[Any], terms: Terms, settings: Settings) -> Sequence[Model]:
+    try:
+        return resolve_models(terms.references, settings) if setup.needs_models else []
+    except InputError as error:
+        if setup.does_without_models and error.advice.remedy is Remedy.GET_A_MODEL:
+            return []
+        raise
 
 
 def _refuse_the_network(models: Sequence[Model]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, ConfigDict, Field
 
 from counterpanel_engine.domain.run import FilledSeat, RunWarning, SeenFile
-from counterpanel_engine.rounds.seating import Independence
+from counterpanel_engine.rounds.seating import Independence, Room
 
 
 @dataclass(frozen=True)
@@ -62,3 +62,5 @@ class Plan(BaseModel):
     files: list[SeenFile] = []
     """What the models will get of each attached file."""
     work: list[Work] = Field(default=[], exclude=True)
+    room: dict[str, Room] = Field(default={}, exclude=True)
+    """By a seat's label."""

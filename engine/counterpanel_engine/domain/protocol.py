@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from counterpanel_engine.domain.request import Request
@@ -38,6 +38,9 @@ class Round:
     """A comparison holds a round once for each question."""
     batched: bool = False
     """Those times are decoded together."""
+    reads_brief: bool = True
+    thinks: bool = True
+    """Its seats are let think first, which takes time."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,10 @@ class Setup(ABC, Generic[Q]):
     request: Q
 
     measures_models: ClassVar[bool] = False
-    """The models are its subject, so their agreement is no evidence and their order must never change."""
+    """The models are its subject, so their order must never change."""
+    rests_on_agreement: ClassVar[bool] = True
+    does_without_models: ClassVar[bool] = False
+    """It still has something to give where no model is installed."""
 
     @abstractmethod
     def rounds(self, models: Sequence[Model]) -> list[Round]: ...
@@ -73,16 +79,16 @@ class Setup(ABC, Generic[Q]):
     @abstractmethod
     def run(self, session: Session, user: User) -> Ending[Any]: ...
 
-    def brief(self, **more: object) -> str:
+    def brief(self) -> str:
         """What every prompt starts with. An audit's draft is never passed to it."""
-        parts = {name: getattr(self.request, name, ()) for name in _IN_THE_BRIEF} | more
+        parts = {name: getattr(self.request, name, ()) for name in _IN_THE_BRIEF}
         language = self.request.language or self.language_asked_in
         return prompts.render(f"{self.request.kind}/brief", language=language, **parts)
 
     @property
-    def opening(self) -> str:
+    def openings(self) -> tuple[str, ...]:
         """What a stored prompt must start with, if a resumed run is to use its reply."""
-        return self.brief()
+        return (self.brief(),)
 
     @property
     def language_asked_in(self) -> str | None:
@@ -119,6 +125,10 @@ class Setup(ABC, Generic[Q]):
     def within(self, memory_bytes: int) -> "Setup[Q]":
         """Told how much memory models may use."""
         return self
+
+    def changed(self, **fields: object) -> "Setup[Q]":
+        """With other values for fields of the request that nothing in the set-up was worked out from."""
+        return replace(self, request=self.request.model_copy(update=fields))
 
     def watched_by(self, listener: Listener) -> Listener:
         """What may be seen of the run while it goes on."""

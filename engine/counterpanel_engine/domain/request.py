@@ -23,6 +23,8 @@ class Request(BaseModel):
     attachments: tuple[Attachment, ...] = ()
     language: str | None = None
     seed: int = Field(default_factory=lambda: secrets.randbelow(10**6))
+    seats_by_ability: bool = False
+    """The user set no order for the models, so the ablest has the last word."""
 
     @property
     def subject(self) -> str:
@@ -31,7 +33,9 @@ class Request(BaseModel):
 
     def listed_settings(self) -> dict[str, Any]:
         """The fields that a run shows as its settings."""
-        return self.model_dump(mode="json", exclude={"kind", "question", "seed", "attachments", *self.unlisted})
+        return self.model_dump(
+            mode="json", exclude={"kind", "question", "seed", "attachments", "seats_by_ability", *self.unlisted}
+        )
 
     def fields_for_rerun(self, facts: Sequence[str]) -> dict[str, Any]:
         return dict(self) | {"question": "\n\n".join([self.question, *facts])}

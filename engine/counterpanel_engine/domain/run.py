@@ -93,7 +93,7 @@ class Run(BaseModel):
 
     @property
     def passed(self) -> bool:
-        return self.status == "completed" and self.verdict in (None, "GO", "confirmed", "supported")
+        return self.status == "completed" and self.verdict in (None, "GO", "CLEAR", "confirmed", "supported")
 
     @property
     def is_resumable(self) -> bool:

@@ -6,24 +6,36 @@ from itertools import chain
 
 from counterpanel_engine import text
 from counterpanel_engine.equivalence import Mention, numbers_in
-from counterpanel_engine.figures import arithmetic
+from counterpanel_engine.figures import arithmetic, sums
 from counterpanel_engine.figures.marks import Figure
+from counterpanel_engine.figures.measures import PERIODS, period_after
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.material.stated import Stated
+from counterpanel_resources import load
 
 _NEIGHBOURS, _STEM, _REACH = 3, 4, 60
 _MOST_OPERANDS = 12
-_READ_CHARS = 20_000
+_YEAR = re.compile(r"(19|20)\d\d")
+_NAMING_WORDS = 4
 
 
 def check_figures(statements: Iterable[str], material: Material) -> list[Figure]:
     return [figure for statement in dict.fromkeys(statements) for figure in _figures_of(statement, material)]
 
 
-def wrong_sums(question: str) -> list[str]:
-    """The sums that the person spelled out and got wrong, each with what it really comes to."""
-    figures = check_figures(text.sentences(question[:_READ_CHARS]), Material(""))
-    return [f"{each.working} is {each.value}, not {each.text}" for each in figures if each.right is False]
+def sums_in(sentence: str) -> list[Figure]:
+    """Those that are spelled out, each with what it really comes to."""
+    mentions, figures = numbers_in(sentence), []
+    for index, mention in enumerate(mentions):
+        if working := _written_out(sentence, mentions, index):
+            worked = {"working": working.shown, "value": arithmetic.shown(working.value), "right": working.right}
+            figures.append(Figure(statement=sentence, text=mention.text, end=mention.end, mark="recomputed", **worked))
+    return figures
+
+
+def _written_out(statement: str, mentions: list[Mention], index: int) -> arithmetic.Working | None:
+    earlier = mentions[max(index - _MOST_OPERANDS, 0) : index]
+    return sums.written_out(statement, earlier, mentions[index], mentions[index + 1 : index + 2])
 
 
 def _figures_of(statement: str, material: Material) -> list[Figure]:
@@ -35,7 +47,7 @@ def _figures_of(statement: str, material: Material) -> list[Figure]:
     for index, mention in enumerate(mentions):
         figure = Figure(statement=statement, text=mention.text, end=mention.end, mark="assumed")
         earlier = mentions[max(index - _MOST_OPERANDS, 0) : index]
-        working = arithmetic.written_out(statement, earlier, mention, mentions[index + 1 : index + 2])
+        working = _written_out(statement, mentions, index)
         source = None if working else _source_of(mention, statement, material)
         repeated = next((each for each in reversed(earlier) if each.text == mention.text), None)
         if source:
@@ -72,12 +84,51 @@ def _is_stated(mention: Mention, statement: str, stated: Stated) -> bool:
     theirs = stated.mention
     if not _is_alike(mention, stated):
         return False
+    if _is_for_something_else(mention, statement, stated):
+        return False
     if mention.is_percent or mention.currency:
         return True
     ours, others = _counted(mention, statement), _counted(theirs, stated.context)
     # A large or uneven figure is seldom the same by chance.
     is_distinctive = abs(mention.number.value) >= 1000 or arithmetic.significant_digits(mention) >= 3
     return is_distinctive or not ours or not (others or theirs.currency) or bool(ours & others)
+
+
+def _is_for_something_else(mention: Mention, statement: str, stated: Stated) -> bool:
+    """A year is not a count, a month's rent is not a year's, and the rent is not the deposit."""
+    theirs, context = stated.mention, stated.context
+    is_a_year = _YEAR.fullmatch(theirs.text) and re.search(
+        r"\b(in|since|from|until|by) $", context[: theirs.start], re.I
+    )
+    if is_a_year and not _YEAR.fullmatch(mention.text):
+        return True
+    ours, others = _period(mention, statement), _period(theirs, context)
+    if stated.in_a_table:
+        row = text.words(stated.passage.text.partition(" | ")[0])
+        others = others or next((period for period in PERIODS if period in row[:1]), None)
+    if ours and others and ours != others:
+        return True
+    our_name, their_words = _name(mention, statement), set(text.words(f"{context} {stated.passage.text}"))
+    named = _kinds(our_name)
+    if stated.in_a_table:
+        return bool(named and (kinds := _kinds(their_words)) and not named & kinds)
+    own = _kinds(_name(theirs, context))
+    is_paid_once = named == {"one_off"} and others and not ours
+    return bool(named and not named & own and (own or is_paid_once))
+
+
+def _period(mention: Mention, context: str) -> str | None:
+    return period_after(context[mention.end :][:_REACH], re.split(r"[\d;.]", context[: mention.start])[-1])
+
+
+def _name(mention: Mention, context: str) -> set[str]:
+    """The words that say what an amount is: a few before it, and one after."""
+    before = text.words(re.split(r"[\d;.]| and ", context[: mention.start][-_REACH:])[-1])[-_NAMING_WORDS:]
+    return {*before, *text.words(re.split(r"[^\w\s]", context[mention.end :][:_REACH])[0])[:1]}
+
+
+def _kinds(words: set[str]) -> set[str]:
+    return {kind for kind, names in load("amounts").items() if words.intersection(names)}
 
 
 def _counted(mention: Mention, context: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Derives a form from a pydantic contract, and reads replies back into it."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
 
@@ -81,10 +82,16 @@ class Form(Generic[C]):
     """The reply is a calculation or a program, not an argument."""
     stop_hints: tuple[str, ...] = _STOP_HINTS
     open_ended: bool = False
+    translates: bool = False
+    """It restates the user's words for code, so it needs neither thought nor chance."""
 
     @classmethod
     def of(cls, contract: type[C], **parts: Part) -> "Form[C]":
         return cls(contract, layout(contract).having(**parts))
+
+    @property
+    def label_headings(self) -> list[str]:
+        return list(dict.fromkeys(_label_headings(self.group)))
 
     def grammar(self) -> str:
         # One terminal for the whole reply: llguidance's greedy lexer then has no boundary to misjudge.
@@ -107,3 +114,12 @@ class Form(Generic[C]):
             return self.contract.model_validate(data)
         except ValidationError as error:
             raise Rejected(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def _label_headings(part: Part) -> Iterator[str]:
+    if isinstance(part, Group):
+        for entry in part.entries:
+            yield from [entry.heading] if isinstance(entry.part, Choice) else _label_headings(entry.part)
+    elif isinstance(part, Listing):
+        for each in part.parts:
+            yield from _label_headings(each)

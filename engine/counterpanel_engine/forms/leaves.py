@@ -41,17 +41,25 @@ class Line:
     """It may repeat the prompt or another item, as a conclusion does."""
     checked: bool = True
     """False where a protocol judges the text by a rule of its own."""
+    about: str = ""
+    """Words that code puts before it, to say what it must be about."""
 
     def grammar(self) -> str:
-        return self.terminal
+        return f"{literal(self._lead)} {self.terminal}" if self.about else self.terminal
+
+    @property
+    def _lead(self) -> str:
+        return f" {self.about}:" if self.about else ""
 
     def read(self, cursor: Cursor) -> str:
+        cursor.expect(self._lead)
         line = text.one_line(cursor.until("\n"))
         # A stray "1." cannot be refused: after the space before it, only junk would be left to pick.
         return re.sub(r"^[1-3]\. (?=[A-Z])", "", line)
 
     def schema(self) -> Schema:
-        return {"type": "string"} | ({"description": "A whole sentence"} if self.terminal == "SENTENCE" else {})
+        described = ". ".join(filter(None, [self.about, "A whole sentence" * (self.terminal == "SENTENCE")]))
+        return {"type": "string"} | ({"description": described} if described else {})
 
     def accept(self, value: object, where: str) -> str:
         line = _line(value, where)

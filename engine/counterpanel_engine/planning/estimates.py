@@ -22,14 +22,16 @@ _RUNS_REMEMBERED = 5
 
 def work_of(kind: str, rounds: Sequence[Round], seen: dict[Model, Inspection]) -> Iterator[Work]:
     unread = {model: inspection.prompt_tokens for model, inspection in seen.items()}
+    loaded: set[Model] = set()
     for each in rounds:
         for model, seats in Counter(seat.model for seat in each.seats).items():
-            writes = int(reply_tokens(each, seen[model]) * _USUAL_SHARE)
+            writes = int((reply_tokens(each, seen[model]) if each.thinks else each.writes) * _USUAL_SHARE)
             together = min(each.times, memory.SEATS_AT_ONCE) if each.batched else 1
             seats, repeats = seats * together, each.times / together
             own = int(seats * (INSTRUCTION_TOKENS / 2 + each.reads * _USUAL_SHARE))
-            is_first = model in unread
-            reading = machine.seconds_to_read(model, unread.pop(model, 0) + int(own * repeats))
+            is_first, brief = model not in loaded, unread.pop(model, 0) if each.reads_brief else 0
+            loaded.add(model)
+            reading = machine.seconds_to_read(model, brief + int(own * repeats))
             cached = seen[model].prompt_tokens + own + seats * writes // 2
             writing = machine.seconds_to_write(model, writes, seats) * machine.slowdown(model, cached)
             writing = writing if model.is_local else writes / _REMOTE_TOKENS_PER_SECOND

@@ -1,15 +1,13 @@
-"""Reduces what the models are shown of each file, so that the largest prompt fits every model."""
+"""Reduces what the models are shown of each file, so that every seat has a model with room for it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from counterpanel_engine.domain.protocol import Setup
-from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.domain.protocol import Round, Setup
 from counterpanel_engine.material.excerpts import FEWEST_BYTES, reduced, shares, size_of
-from counterpanel_engine.planning.sizing import Inspect, estimated_inspection, inspections, needs
+from counterpanel_engine.planning.sizing import Inspect, could_take, estimated_inspection, inspections, tokens_needed
 from counterpanel_models.errors import InputError, Remedy
-from counterpanel_models.port import Model
+from counterpanel_models.port import Inspection, Model
 from counterpanel_models.system import machine
 
 MOST_FILES = 100
@@ -36,20 +34,13 @@ def fit_attachments(setup: Setup[Any], models: Sequence[Model], inspect: Inspect
     check_file_count(len(setup.request.attachments))
     if not setup.request.attachments or not (rounds := setup.rounds(models)):
         return setup
-    bare = inspections(_showing(setup, ()), models, estimated_inspection)
-    ceiling = min(min(_allowance(model), model.context or MOST_TOKENS) for model in bare)
+    bare = inspections(setup.changed(attachments=()), models, estimated_inspection)
+    ceiling = min(*map(_allowance, bare), max(model.context or MOST_TOKENS for model in bare))
     room = ceiling * _MOST_BYTES_A_TOKEN
     for _ in range(_TRIES):
         fitted = _within(setup, room)
         seen = inspections(fitted, models, inspect)
-        # Any model may come to stand in for the seat that needs the most.
-        beyond_the_brief = max(need.tokens - seen[need.seat.model].prompt_tokens for need in needs(rounds, seen))
-        share = 1.0
-        for model, inspection in seen.items():
-            taken = max(inspection.prompt_tokens - bare[model].prompt_tokens, 1)
-            spare = model.context - beyond_the_brief - inspection.prompt_tokens if model.context else MOST_TOKENS
-            held = (taken + spare) * (1 if model.is_local else _TRUSTED_SHARE)
-            share = min(share, min(_allowance(model), held) / taken)
+        share = _share_that_fits(rounds, bare, seen)
         if share >= 1 or room <= FEWEST_BYTES:
             break
         room = int(min(room, sum(size_of(file.shown) for file in fitted.request.attachments)) * share * _AIM)
@@ -59,6 +50,22 @@ def fit_attachments(setup: Setup[Any], models: Sequence[Model], inspect: Inspect
             sizes = f"take about {taken:,} tokens, and {model.name} gets up to {_allowance(model):,}"
             raise InputError(f"Even cut short, these files {sizes}.", Remedy.STATE_CONTEXT)
     return fitted
+
+
+def _share_that_fits(rounds: Sequence[Round], bare: dict[Model, Inspection], seen: dict[Model, Inspection]) -> float:
+    """A small context limits only its own model's seats, since those can pass to another."""
+    taken = {model: max(seen[model].prompt_tokens - bare[model].prompt_tokens, 1) for model in seen}
+
+    def share_for(model: Model, planned: Round) -> float:
+        if not model.context:
+            return 1
+        share = 1 + (model.context - tokens_needed(planned, model, seen[model])) / taken[model]
+        return share * (1 if model.is_local else _TRUSTED_SHARE)
+
+    by_room = (
+        max(share_for(model, each) for model in could_take(seat, seen)) for each in rounds for seat in each.seats
+    )
+    return min(1, *by_room, *(_allowance(model) / taken[model] for model in seen))
 
 
 def _allowance(model: Model) -> int:
@@ -71,8 +78,6 @@ def _allowance(model: Model) -> int:
 def _within(setup: Setup[Any], room: int) -> Setup[Any]:
     files, subject = setup.request.attachments, setup.request.subject
     given = shares([size_of(file.text) for file in files], max(room, 0))
-    return _showing(setup, tuple(reduced(file, subject, share) for file, share in zip(files, given, strict=True)))
-
-
-def _showing(setup: Setup[Any], files: tuple[Attachment, ...]) -> Setup[Any]:
-    return replace(setup, request=setup.request.model_copy(update={"attachments": files}))
+    return setup.changed(
+        attachments=tuple(reduced(file, subject, share) for file, share in zip(files, given, strict=True))
+    )

@@ -8,7 +8,14 @@ from counterpanel_engine.domain.protocol import Round, Setup
 from counterpanel_engine.domain.run import FilledSeat, SeenFile
 from counterpanel_engine.planning.cautions import model_warnings
 from counterpanel_engine.planning.estimates import TimingModel, work_of
-from counterpanel_engine.planning.sizing import INSTRUCTION_TOKENS, SCHEMA_TOKENS, Inspect, check_fit, inspections
+from counterpanel_engine.planning.sizing import (
+    INSTRUCTION_TOKENS,
+    SCHEMA_TOKENS,
+    Inspect,
+    check_fit,
+    inspections,
+    seated_by_room,
+)
 from counterpanel_engine.rounds.seating import independence
 from counterpanel_models.errors import Wording
 from counterpanel_models.port import Inspection, Model
@@ -24,12 +31,16 @@ def make_plan(
     request, rounds = setup.request, setup.rounds(models)
     notes = [note.worded(wording or {}) for note in setup.notes]
     files = [SeenFile(name=each.name, shown=each.shown, note=each.note) for each in request.attachments if rounds]
-    if rounds and (whole := [each.name for each in request.attachments if each.excerpt is None]):
+    if any(each.reads_brief for each in rounds) and (
+        whole := [each.name for each in request.attachments if each.excerpt is None]
+    ):
         notes.append(f"Every seat reads the whole of {', '.join(whole)}.")
     notes += [f"{each.name}: {each.note}" for each in files if each.note]
     if rounds and not request.language and (detected := setup.language_asked_in):
         notes.append(f"The question seems to be in {detected}, so the seats are told to write in it.")
     seen = inspections(setup, models, inspect)
+    asked_for, (rounds, room) = rounds, seated_by_room(rounds, seen)
+    notes += _passed_seats(asked_for, rounds)
     if rounds:
         check_fit(rounds, seen, setup)
     work = list(work_of(setup.timed_as, rounds, seen))
@@ -50,7 +61,18 @@ def make_plan(
         warnings=model_warnings(seen),
         files=files,
         work=work,
+        room=room,
     )
+
+
+def _passed_seats(before: Sequence[Round], after: Sequence[Round]) -> list[str]:
+    pairs = (pair for old, new in zip(before, after, strict=True) for pair in zip(old.seats, new.seats, strict=True))
+    told = (
+        f"{old.model.name} has too little room to sit as {old.label}, so {new.model.name} takes that seat."
+        for old, new in pairs
+        if old != new
+    )
+    return list(dict.fromkeys(told))
 
 
 def _timed(planned: Round, work: Sequence[Work], timings: TimingModel) -> PlannedRound:

@@ -1,13 +1,13 @@
 """How large the prompts of a run are, and whether each fits its model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from counterpanel_engine.domain.protocol import Round, Setup
 from counterpanel_engine.rounds import prompts
-from counterpanel_engine.rounds.seating import Seat
+from counterpanel_engine.rounds.seating import Room, Seat, by_ability, may_stand_in, most_independent
 from counterpanel_models.errors import InputError
 from counterpanel_models.local.thinking import THOUGHT_TOKENS
 from counterpanel_models.port import Inspection, Model
@@ -52,17 +52,39 @@ def reply_tokens(planned: Round, inspection: Inspection) -> int:
     return planned.writes + THOUGHT_TOKENS * inspection.thinks
 
 
-def needs(rounds: Sequence[Round], seen: dict[Model, Inspection]) -> list[Need]:
+def tokens_needed(planned: Round, model: Model, inspection: Inspection) -> int:
+    brief, schema = inspection.prompt_tokens * planned.reads_brief, 0 if model.is_local else SCHEMA_TOKENS
+    return brief + schema + INSTRUCTION_TOKENS + planned.reads + reply_tokens(planned, inspection)
+
+
+def could_take(seat: Seat, models: Iterable[Model]) -> list[Model]:
+    """A contestant's seat is its model's alone."""
     return [
-        Need(seat, its.prompt_tokens + INSTRUCTION_TOKENS + schema + each.reads + reply_tokens(each, its))
-        for each in rounds
-        for seat in each.seats
-        for its, schema in [(seen[seat.model], 0 if seat.model.is_local else SCHEMA_TOKENS)]
+        model for model in models if model == seat.model or (seat.role != "contestant" and may_stand_in(model, seat))
     ]
 
 
+def seated_by_room(rounds: Sequence[Round], seen: dict[Model, Inspection]) -> tuple[list[Round], dict[str, Room]]:
+    """A seat passes from a model that lacks room for any of its rounds to one that has."""
+    rooms: dict[str, Room] = {}
+    moved: dict[Seat, Model] = {}
+    for each in rounds:
+        for seat in (seat for seat in each.seats if seat.label not in rooms):
+            its = [other for other in rounds if seat in other.seats]
+            lacking = {m for m in seen if m.context and any(tokens_needed(r, m, seen[m]) > m.context for r in its)}
+            roomy = [model for model in by_ability(could_take(seat, seen)) if model not in lacking]
+            peers = [moved.get(other, other.model) for other in each.seats if other != seat]
+            taker = most_independent(roomy, peers) if peers else next(iter(roomy), None)
+            if lacking and taker and seat.role != "contestant":
+                moved[seat] = taker if seat.model in lacking else seat.model
+                rooms[seat.label] = Room(frozenset(model.ref for model in lacking), moved[seat].ref)
+    reseated = [replace(r, seats=[replace(s, model=moved.get(s, s.model)) for s in r.seats]) for r in rounds]
+    return reseated, rooms
+
+
 def check_fit(rounds: Sequence[Round], seen: dict[Model, Inspection], setup: Setup[Any]) -> None:
-    worst = max(needs(rounds, seen), key=lambda need: need.excess)
+    needs = (Need(seat, tokens_needed(each, seat.model, seen[seat.model])) for each in rounds for seat in each.seats)
+    worst = max(needs, key=lambda need: need.excess)
     seat, needed, excess = worst.seat, worst.tokens, worst.excess
     if excess <= 0:
         return

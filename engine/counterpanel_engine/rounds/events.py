@@ -98,5 +98,14 @@ class Progress:
     seconds_left: float
 
 
-Event = Attempt | Warned | Hired | SeatStarted | SeatWrote | Progress
+@dataclass(frozen=True)
+class Found:
+    """A finding of the check, as soon as it is known."""
+
+    status: str
+    text: str
+    quote: str
+
+
+Event = Attempt | Warned | Hired | Found | SeatStarted | SeatWrote | Progress
 Listener = Callable[[Event], None]

@@ -1,13 +1,19 @@
 """Positions as entries of one list, so that code can count them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 
 from pydantic import BaseModel
 
 from counterpanel_engine import text
+from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.forms.leaves import Choice
 
 ANOTHER = "another"
+_STANCE = re.compile(r"(yes|no)(?:[,.:;!]| [-–—]|$)(?! *(?:but|if|only|unless|though)\b)", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(no|not|never|cannot|\w+n['’]t)\b", re.IGNORECASE)
+_SMALL_WORDS = frozenset(["the", "you", "we", "i", "should", "think", "believe", "that", "is", "are", "really"])
 
 
 class Count(BaseModel):
@@ -21,20 +27,42 @@ class Positions:
 
     def __init__(self, options: Sequence[str]) -> None:
         self._known = list(options)
+        self._joined: dict[str, str] = {}
         self.are_options = bool(options)
 
     def place(self, answer: str) -> str:
+        answer = self._joined.get(answer, answer)
         for known in self._known:
-            if text.wording(known) == text.wording(answer):
+            if text.wording(known) == text.wording(answer) or (not self.are_options and _is_one_view(known, answer)):
                 return known
         self._known.append(answer)
         return answer
+
+    def join(self, kept: str, other: str) -> None:
+        """Counts the other as the same position from now on, unless the two plainly differ."""
+        if kept != other and {kept, other} <= set(self._known) and _marks(kept) == _marks(other):
+            self._known.remove(other)
+            self._joined[other] = kept
 
     def choice(self) -> Choice:
         return Choice.of(self._known if self.are_options else [*self._known, ANOTHER])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._known)
+
+
+def _marks(answer: str) -> tuple[bool, set[Fraction]]:
+    """What two wordings of one view must share: whether they deny, and their figures."""
+    return bool(_DENIAL.search(answer)), {each.number.value for each in numbers_in(answer)}
+
+
+def _is_one_view(first: str, second: str) -> bool:
+    """Where code can tell: both open with the same yes or no, or they differ only in small words."""
+    stances = [found[1].lower() if (found := _STANCE.match(each)) else None for each in (first, second)]
+    if all(stances):
+        return stances[0] == stances[1]
+    ours, theirs = ([word.strip(".,;!") for word in text.wording(each).split()] for each in (first, second))
+    return [word for word in ours if word not in _SMALL_WORDS] == [word for word in theirs if word not in _SMALL_WORDS]
 
 
 def tally(held: Mapping[str, str]) -> list[Count]:

@@ -1,7 +1,9 @@
 """Who sits where, and how independent that makes a run."""
 
+import math
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 from operator import attrgetter
 from statistics import median
@@ -12,6 +14,7 @@ from pydantic import BaseModel
 from counterpanel_models.port import Model
 
 Role = Literal[
+    "checker",
     "coordinator",
     "specialist",
     "reviewer",
@@ -48,11 +51,22 @@ class Specialist(BaseModel):
     focus: str
 
 
+@dataclass(frozen=True)
+class Room:
+    """Of one seat: the models whose context is too small for it, and the one that takes it from them."""
+
+    lacking: frozenset[str]
+    taken_by: str
+
+
 class SeatAssigner:
     """Fills seats with the models in the order given, wrapping round."""
 
     def __init__(self, models: Sequence[Model]) -> None:
-        self._models = cycle(models)
+        self._all, self._models = models, cycle(models)
+
+    def ablest(self, role: Role) -> Seat:
+        return replace(self.seat(role), model=by_ability(self._all)[0])
 
     def seat(self, role: Role, label: str | None = None) -> Seat:
         return Seat(role, label or role.replace("_", " ").capitalize(), next(self._models))
@@ -91,6 +105,18 @@ def most_independent(candidates: Iterable[Model], others: Sequence[Model]) -> Mo
         return (relatives if model.family else len(others), model.family is None, twins)
 
     return min(candidates, key=overlap, default=None)
+
+
+def by_ability(models: Iterable[Model]) -> list[Model]:
+    """The ablest first, going by size. A remote model counts as large, unless its name says otherwise."""
+
+    def size(model: Model) -> float:
+        if model.is_local or model.is_manual:
+            return model.parameters
+        named = re.search(r"(\d+(?:\.\d+)?)b\b", model.name, re.IGNORECASE)
+        return float(named[1]) * 1e9 if named else math.inf
+
+    return sorted(dict.fromkeys(models), key=size, reverse=True)
 
 
 def is_far_smaller(model: Model, others: Sequence[Model]) -> bool:

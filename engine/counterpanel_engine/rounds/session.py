@@ -4,7 +4,7 @@ import copy
 import hashlib
 import json
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +13,7 @@ from counterpanel_engine.forms.contract import C, Form
 from counterpanel_engine.rounds import empty_replies, prompts
 from counterpanel_engine.rounds.events import Attempt, Listener, SeatStarted, SeatWrote, Warned, common_fields
 from counterpanel_engine.rounds.replay import Replay, author_of, reply_of
-from counterpanel_engine.rounds.seating import Seat, may_stand_in, most_independent
+from counterpanel_engine.rounds.seating import Room, Seat, may_stand_in, most_independent
 from counterpanel_models.port import FAULTS, Call, Model, Reply
 from counterpanel_models.remote.provider import served_model
 from counterpanel_models.scheduler import Job, Scheduler
@@ -66,12 +66,15 @@ class Session:
         listener: Listener,
         on_tick: Callable[[str], None],
         replay: Replay | None = None,
+        room: Mapping[str, Room] | None = None,
     ) -> None:
         self.brief = brief
         self.models = models
         self.listener = listener
         self.given_up: set[Model] = set()
         self.replay = replay or Replay()
+        self.thinks = True
+        self._room = room or {}
         self._notices: set[str] = set()
         self._seed = seed
         self._scheduler = scheduler
@@ -79,6 +82,7 @@ class Session:
 
     def ask_many(self, round_name: str, asks: Sequence[Ask[Any]]) -> list[SeatResult[Any]]:
         """Every prompt of a round exists before any of its answers, which is what makes it blind."""
+        asks = [replace(ask, seat=self._with_room(ask.seat)) for ask in asks]
         turns = [_Turn(self, round_name, ask, [o.seat.model for o in asks if o is not ask]) for ask in asks]
         jobs = [job for turn in turns if (job := turn.job())]
         self._scheduler.run(jobs, lambda: self._on_tick(round_name))
@@ -92,6 +96,12 @@ class Session:
         case = copy.copy(self)
         case.brief, case.listener, case.given_up = brief, listener, set()
         return case
+
+    def without_thought(self) -> "Session":
+        """For seats that argue. Their forms put reasons first, and free thought took a fifth of a review's time."""
+        direct = copy.copy(self)
+        direct.thinks = False
+        return direct
 
     def warn(self, code: str, text: str) -> None:
         self.listener(Warned(code=code, text=text))
@@ -114,9 +124,18 @@ class Session:
         others = [
             model
             for model in self.models
-            if model.identity != seat.model.identity and model not in self.given_up and may_stand_in(model, seat)
+            if model.identity != seat.model.identity and model not in self.given_up and self.may_take(model, seat)
         ]
         return replace(seat, model=most_independent(others, authors) or seat.model)
+
+    def may_take(self, model: Model, seat: Seat) -> bool:
+        room = self._room.get(seat.label)
+        return may_stand_in(model, seat) and not (room and model.ref in room.lacking)
+
+    def _with_room(self, seat: Seat) -> Seat:
+        if (room := self._room.get(seat.label)) and seat.model.ref in room.lacking:
+            return replace(seat, model=next(model for model in self.models if model.ref == room.taken_by))
+        return seat
 
 
 class _Turn(Generic[C]):
@@ -167,6 +186,9 @@ class _Turn(Generic[C]):
             seed=self._hearing.seed_for(self._round, seat.label, len(self._tried), self._ask.task),
             exact=form.exact,
             open_ended=form.open_ended,
+            thinks=self._hearing.thinks and not form.translates,
+            greedy=form.translates,
+            label_headings=form.label_headings,
         )
 
     def _settle(self, call: Call, reply: Reply, recorded: Attempt | None = None) -> Job | None:
@@ -228,7 +250,7 @@ class _Turn(Generic[C]):
     def _replace(self, problem: str) -> Job | None:
         session, seat = self._hearing, self.outcome.seat
         session.given_up.add(seat.model)
-        untried = [m for m in session.models if m not in self._tried and may_stand_in(m, self._ask.seat)]
+        untried = [m for m in session.models if m not in self._tried and session.may_take(m, self._ask.seat)]
         failure = f"{seat.label} gave no usable reply on {seat.model.name} ({problem})"
         if stand_in := most_independent(untried, [*self._peers, seat.model]):
             session.warn("seat-replaced", f"{failure}, so {stand_in.name} took the seat.")

@@ -73,7 +73,7 @@ def execute(
         progress = estimator_for(plan, setup.watched_by(listener))
         record = _Recorder(store, run_id, earlier, progress.hear)
         replay = Replay(earlier, mends_every_fault=setup.measures_models)
-        session = Session(setup.brief(), models, request.seed, scheduler, record, progress.tick, replay)
+        session = Session(setup.brief(), models, request.seed, scheduler, record, progress.tick, replay, plan.room)
         for warning in plan.warnings:
             session.warn(warning.code, warning.text)
         ending = setup.run(session, user or User())
@@ -81,7 +81,7 @@ def execute(
             remedy = f"Mend it, and `counterpanel runs resume {run_id}` makes only the missing calls."
             session.warn(CUT_SHORT, f"A fault cost this run its last replies ({', '.join(lost)}). {remedy}")
         level = independence(ending.blind_authors)
-        rests_on_agreement = not setup.measures_models and sum(len(each.seats) for each in plan.rounds) > 1
+        rests_on_agreement = setup.rests_on_agreement and sum(len(each.seats) for each in plan.rounds) > 1
         outcome = {
             "status": "failed" if ending.failure else "completed",
             "standing": record.events,

@@ -1,6 +1,7 @@
 """Names the language of a question. Told only to match it, a small model follows the prompts into English."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from counterpanel_engine import text
 from counterpanel_resources import load
@@ -18,7 +19,12 @@ def language_of(question: str) -> str | None:
     # The detector takes most of a second to load, which plain English need not wait for.
     if all(map(str.isascii, words)) and _ENGLISH.intersection(words):
         return None
+    code, probability = _detector().classify(sample)
+    return load("languages").get(code) if probability >= _SURE_ENOUGH else None
+
+
+@cache
+def _detector() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    code, probability = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True).classify(sample)
-    return load("languages").get(code) if probability >= _SURE_ENOUGH else None
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -34,9 +34,8 @@ def _divided(asked):
     if asked.step == "report":
         asked.reply["conclusion"] = OPTIONS["ABCDEFGH".index(asked.seat)]
     elif asked.step == "judge":
-        for ruling, name in zip(
-            asked.reply["rulings"].values(), itertools.cycle(["retain", "overturn", "needs_more_evidence"])
-        ):
+        names = itertools.chain(["retain"], itertools.cycle(["overturn", "needs_more_evidence"]))
+        for ruling, name in zip(asked.reply["rulings"].values(), names, strict=False):
             ruling["ruling"] = name
     elif asked.step == "blind":
         asked.reply["position"] = OPTIONS["ABCD".index(asked.seat)]

@@ -52,4 +52,4 @@ def test_the_gate_is_tried_from_the_page(qtbot, window):
     page.tabs.setCurrentIndex(2)
     page.gate_seats.set_references(MODELS[:1])
     press_start(qtbot, page.plan)
-    wait_for_report(qtbot, window, "does not tell them apart")
+    wait_for_report(qtbot, window, "too small to tell that difference from luck")

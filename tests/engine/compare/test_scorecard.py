@@ -203,7 +203,7 @@ def test_the_gate_trial_sets_holds_on_flawed_against_holds_on_sound():
         each.by: (each.on_flawed.count, each.on_sound.count, each.on_sound.total) for each in run.result.gate.holds
     }
     assert holds == {"review": (7, 0, 10), "A": (10, 10, 10)}
-    assert (run.calls, run.result.models[0].correct, run.verdict) == (20 * 8, 10, None)
+    assert (len(author.at("judge")), run.result.models[0].correct, run.verdict) == (20, 10, None)
     assert "held 7 of 10 flawed briefs and 0 of 10 sound ones. So it tells them apart" in words_of(run)
     assert not any(re.search("flawed|planted|false premise|wrong sum", asked.prompt) for asked in author.asked)
     assert {case.flaw for case in request.questions} == {
@@ -213,7 +213,7 @@ def test_the_gate_trial_sets_holds_on_flawed_against_holds_on_sound():
         "broken constraint",
         "missing data",
     }
-    assert {asked.step for asked in author.asked if "Code redid" in asked.prompt} == {
+    assert {asked.step for asked in author.asked if "Your sum is wrong" in asked.prompt} == {
         "hire",
         "report",
         "review",
@@ -232,7 +232,7 @@ def test_a_stopped_gate_trial_resumes_in_the_middle_of_a_review():
 
     stopped, _ = run_scripted(request, listener=stop_soon, cancel=cancel)
     run, author = run_scripted(request, origin=Resume(stopped.id))
-    assert (run.status, len(author.asked), len(run.result.gate.briefs)) == ("completed", 80 - 19, 10)
+    assert (run.status, len(author.asked), len(run.result.gate.briefs)) == ("completed", run.calls - 19, 10)
 
 
 def test_a_review_that_a_fault_spoiled_is_no_hold_and_is_made_again():

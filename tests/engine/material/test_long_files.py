@@ -22,7 +22,7 @@ from support.scripted import GEMMA, QWEN, brief_of, model, plan_of, run_scripted
 
 QUESTION = "What is the penalty for ending the warehouse lease?"
 LEASE = "The penalty for ending the warehouse lease is $4,300."
-SMALL = model("small", local=True, context=6144)
+SMALL = model("small", local=True, context=6656)
 HEADER, *ROWS = orders(3000)
 REVENUE = math.fsum(row[-1] for row in ROWS)
 ORDERS = Attachment(name="orders.csv", text=as_csv([HEADER, *ROWS]))

@@ -19,6 +19,7 @@ from counterpanel.gui.state import Draft
 from counterpanel_resources import load
 
 _PROMISES = {
+    "check": "Code works out your sums, limits and dates, and shows each flaw with its working. It is the quickest.",
     "review": "Specialists report, critics challenge them, and a judge gives a plan: GO or HOLD.",
     "panel": "Panelists answer blind, attack each other's claims, and say what would change their minds.",
     "audit": "The problem is worked again without your answer, and code compares the results.",
@@ -38,7 +39,7 @@ class Composer(QWidget):
         self._was_started = False
         self._planned_for: Draft | None = None
         self.fields, self.files, self.seats, self.plan = Fields(self), FileList(self), Seats(inventory), PlanPanel()
-        self.kinds = {kind: self._kind_button(kind) for kind in ("review", "panel", "audit")}
+        self.kinds = {kind: self._kind_button(kind) for kind in ("check", "review", "panel", "audit")}
         self._promise = label(kind="muted")
         self.example = button("Use an example", self._fill_example, kind="quiet")
         self.more = button("More options", None, "right", "quiet")

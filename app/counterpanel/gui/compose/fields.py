@@ -27,7 +27,8 @@ _SHAPES = {
     "text": "Short text",
     "code": "Python code",
 }
-FIELDS_OF = {
+FIELDS_OF: dict[str, tuple[str, ...]] = {
+    "check": (),
     "review": ("options", "specialists", "edit_specialists"),
     "panel": ("options", "panelists", "quick"),
     "audit": ("draft", "route", "shape", "checks", "draft_from", "tests", "conversation", "constraints"),

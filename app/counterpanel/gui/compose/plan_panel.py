@@ -15,6 +15,7 @@ from counterpanel_engine.text.display import counted, duration, printable
 from counterpanel_models.errors import Remedy
 
 TITLES = {
+    "check": "Check a plan",
     "review": "Review a decision",
     "panel": "Debate a question",
     "audit": "Check an answer",

@@ -22,6 +22,7 @@ from counterpanel_models.port import Model
 
 class CompareSetup(Setup[CompareRequest]):
     measures_models = True
+    rests_on_agreement = False
 
     def rounds(self, models: Sequence[Model]) -> list[Round]:
         count, fewest = len(set(models)), 2 if self.request.mode == "question" else 1
@@ -36,9 +37,9 @@ class CompareSetup(Setup[CompareRequest]):
         return (trial.run if self._is_trial else scorecard.run)(self.request, session)
 
     @property
-    def opening(self) -> str:
+    def openings(self) -> tuple[str, ...]:
         # Each case of a trial has a brief of its own.
-        return "" if self._is_trial else self.brief()
+        return ("",) if self._is_trial else super().openings
 
     @property
     def language_asked_in(self) -> str | None:
@@ -70,8 +71,8 @@ class CompareSetup(Setup[CompareRequest]):
     def timed_as(self) -> str:
         return self.request.mode
 
-    def within(self, memory_bytes: int) -> "CompareSetup":
-        return CompareSetup(self.request.model_copy(update={"memory_bytes": memory_bytes}))
+    def within(self, memory_bytes: int) -> Setup[CompareRequest]:
+        return self.changed(memory_bytes=memory_bytes)
 
     def watched_by(self, listener: Listener) -> Listener:
         return blindness.masking(listener) if self.request.blind else listener

@@ -52,7 +52,7 @@ def run(request: CompareRequest, session: Session) -> Ending[CompareResult]:
     gaps = 0
     for case in request.questions:
         asked = _review_of(request, case)
-        direct.append(session.about(asked.brief(wrong_sums=[]), session.listener).ask_many(DIRECT, asks))
+        direct.append(session.about(asked.brief(), session.listener).ask_many(DIRECT, asks))
         given = [_given(outcome, case) for outcome in direct[-1]]
         questions.append(Asked(question=case.text, expected=case.answer, topic=case.topic, answers=given))
         lost: dict[str, bool] = {}

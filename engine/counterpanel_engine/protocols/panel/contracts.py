@@ -23,12 +23,13 @@ from counterpanel_engine.forms.leaves import Choice, Line
 from counterpanel_engine.protocols.panel.result import Attack, AttackKind, Basis, Stance, Standing
 from counterpanel_engine.rounds.positions import ANOTHER, Positions
 
-NO_ATTACK = "none"
+NO_ATTACK, NOBODY = "none", "nobody"
 MOST_ATTACKS = 2
 _MOST_QUOTABLE_SENTENCES = 200
 # A condition that says nothing is shown as missing; it does not cost the reply.
 _Loose = Annotated[str, Line("PHRASE", tokens=24, checked=False)]
 _OwnWords = Annotated[Phrase, When("position", ANOTHER)]
+_SUM = r"/ [0-9(][-+*\/(). 0-9]{2,80} = -?[0-9]+(\.[0-9]+)?\n/"
 _LOOK_AT, _WOULD_SINK = "Data or test to look at", "The claim is false if that shows"
 
 
@@ -50,8 +51,13 @@ class WrittenAttack(Contract):
     quote: str = Field(title="Their claim")
     argument: Sentence = Field(title="Why it does not hold")
     kind: AttackKind = Field(title="Flaw (wrong fact, weak evidence, leap, missing alternative, hidden assumption)")
-    check: Literal["none", "quote", "program"] = Field(title="Proof (none, a quote from the question, a program)")
+    check: Literal["none", "quote", "sum", "program"] = Field(
+        title="Proof (none, a quote from the question, a sum, a program)"
+    )
     material: Annotated[str, When("check", "quote")] = Field(default="", title="Quote from the question")
+    sum: Annotated[str, Line(_SUM, tokens=20, checked=False), When("check", "sum")] = Field(
+        default="", title="The sum, from the question's numbers, with its result"
+    )
     program: Annotated[Program, When("check", "program")] = Field(default="", title="Short Python program")
     expected: Annotated[str, Line("PHRASE", tokens=8, checked=False), When("check", "program")] = Field(
         default="", title="The last line it prints if I am right"
@@ -59,6 +65,7 @@ class WrittenAttack(Contract):
 
 
 class CrossCritique(Contract):
+    same_view: str = Field(default=NOBODY, title="Whose answer is the same as mine, only in other words")
     attacks: list[WrittenAttack] = Field(title="Attacks")
     agreements: Annotated[list[Restatement], UpTo(1)] = Field(title="Do I really agree with any of their claims?")
 
@@ -146,9 +153,13 @@ def first_answer_form(options: Sequence[str]) -> Form[FirstAnswer]:
 
 
 def critique_form(
-    claims: Sequence[str], question: str, positions: Positions | None, from_files: Sequence[str] = ()
+    claims: Sequence[str],
+    question: str,
+    positions: Positions | None,
+    from_files: Sequence[str] = (),
+    others: Sequence[str] = (),
 ) -> Form[CrossCritique]:
-    """With `positions`, the final answer is joined to the critique."""
+    """With `positions`, the final answer is joined to the critique. `others` are the letters of those who may agree."""
     quotable = [*text.sentences(question)[:_MOST_QUOTABLE_SENTENCES], *from_files]
     attack = layout(WrittenAttack).having(
         quote=Choice.of(claims, by_excerpt=True),
@@ -156,6 +167,7 @@ def critique_form(
     )
     contract = CritiqueAndLastAnswer if positions else CrossCritique
     group = layout(contract).having(attacks=Listing([attack] * MOST_ATTACKS, 0)).without("responses")
+    group = group.having(same_view=Choice.of([NOBODY, *others])) if others else group.without("same_view")
     if positions:
         group = group.having(position=positions.choice())
     # A grammar can spare the second call that a panelist who only agrees would cost.

@@ -1,6 +1,7 @@
 """Rounds 1 to 3 of a panel: blind answers, cross-critique, final positions."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 from counterpanel_engine.material.sources import Material
@@ -46,7 +47,7 @@ class Panelist:
 
 class Debate:
     def __init__(self, request: PanelRequest, session: Session) -> None:
-        self._request, self._hearing = request, session
+        self._request, self._session = request, session
         self._material = Material(request.question, request.attachments)
         self.positions = Positions(request.options)
         self.panelists: list[Panelist] = []
@@ -87,6 +88,7 @@ class Debate:
                     method=methods[index]["name"],
                     claims=claims,
                     position=self.positions.place(written.position),
+                    own_words=written.position,
                     confidence=written.confidence,
                 )
                 self.panelists.append(Panelist(letter(index), outcome.seat, outcome.author, blind))
@@ -94,6 +96,7 @@ class Debate:
     def cross_critique(self) -> None:
         asks = [self._critique_ask(each, insist=False) for each in self.panelists]
         outcomes = self._ask(JOINED if self._request.quick else CRITIQUE, asks)
+        self._join_views([each.value.same_view if each.value else contracts.NOBODY for each in outcomes])
         for panelist, outcome in zip(self.panelists, outcomes, strict=True):
             panelist.seat = outcome.seat
             self._record_critique(panelist, outcome)
@@ -102,7 +105,15 @@ class Debate:
         for panelist, outcome in zip(agreeable, self._ask(DISPUTE, asks), strict=True):
             self._record_critique(panelist, outcome)
             if panelist.critique and not panelist.critique.attacks:
-                self._hearing.warn("no-dispute", f"{panelist.seat.label} disputed nothing, even when asked again.")
+                self._session.warn("no-dispute", f"{panelist.seat.label} disputed nothing, even when asked again.")
+
+    def _join_views(self, named: list[str]) -> None:
+        """Two answers count as one view if each panelist names the other, and code sees nothing against it."""
+        for (first, its), (second, theirs) in combinations(zip(self.panelists, named, strict=True), 2):
+            if (its, theirs) == (second.letter, first.letter):
+                self.positions.join(first.blind.position, second.blind.position)
+        for each in self.panelists:
+            each.blind.position = self.positions.place(each.blind.position)
 
     def state_final_positions(self) -> None:
         faced = [self._attacks_on(each) for each in self.panelists]
@@ -153,13 +164,13 @@ class Debate:
         elif grounds and grounds.rests_on != contracts.NO_ATTACK:
             change.status, change.after, change.grounds = "grounded", position, grounds.rests_on
         else:
-            self._hearing.warn(
+            self._session.warn(
                 "sycophancy",
                 f"{panelist.seat.label} changed position with no attack behind it, so its blind position is counted.",
             )
 
     def _ask(self, round_name: str, asks: list[Ask[Any]]) -> list[SeatResult[Any]]:
-        outcomes = self._hearing.ask_many(round_name, asks)
+        outcomes = self._session.ask_many(round_name, asks)
         self.authors += [outcome.author for outcome in outcomes if outcome.value]
         return outcomes
 
@@ -168,16 +179,19 @@ class Debate:
 
     def _attacks_on(self, panelist: Panelist) -> list[Attack]:
         attacks = [attack for attack in self.attacks if panelist.letter in attack.targets]
-        return self._hearing.shuffled(attacks, panelist.seat, "attacks")
+        return self._session.shuffled(attacks, panelist.seat, "attacks")
 
     def _critique_ask(self, panelist: Panelist, *, insist: bool) -> Ask[contracts.CrossCritique]:
-        others = self._hearing.shuffled(self._others(panelist), panelist.seat)
+        others = self._session.shuffled(self._others(panelist), panelist.seat)
         positions = self.positions if self._request.quick else None
         task = prompts.render("panel/critique", own=panelist.blind, others=others, insist=insist, positions=positions)
         claims = [claim.text for answer in others for claim in answer.claims]
         question = self._request.question
         from_files = self._material.quotable(" ".join([*claims, question]), _MOST_QUOTABLE_FROM_FILES)
-        form = contracts.critique_form(claims, question, positions, from_files)
+        differing = [each.panelist for each in others if each.position != panelist.blind.position]
+        form = contracts.critique_form(
+            claims, question, positions, from_files, [] if self._request.options else differing
+        )
         return Ask(panelist.seat, task, form, own_turn=_own_turn(panelist))
 
     def _record_critique(self, panelist: Panelist, outcome: SeatResult[contracts.CrossCritique]) -> None:

@@ -1,7 +1,11 @@
 """What code can establish about panelists' conditions and attacks."""
 
+from typing import Final
+
 from counterpanel_engine import text
-from counterpanel_engine.equivalence import Equivalence, compare
+from counterpanel_engine.equivalence import Equivalence, calculate, compare
+from counterpanel_engine.figures import formulas
+from counterpanel_engine.figures.arithmetic import could_be_rounded, shown
 from counterpanel_engine.material.sources import QUESTION, Material
 from counterpanel_engine.protocols.panel.contracts import WrittenAttack
 from counterpanel_engine.protocols.panel.result import Condition, Evidence
@@ -38,6 +42,8 @@ def examine(attack: WrittenAttack, material: Material) -> Evidence | None:
     if attack.check == "quote":
         where = _place_of(attack.material, material)
         return Evidence(kind="quote", source=attack.material, outcome="found" if where else "not_found", output=where)
+    if attack.check == "sum":
+        return _redone(attack.sum, material)
     if attack.check != "program":
         return None
     ran = run_program(attack.program)
@@ -51,3 +57,14 @@ def examine(attack: WrittenAttack, material: Material) -> Evidence | None:
         expected=attack.expected,
         output=ran.value,
     )
+
+
+def _redone(written: str, material: Material) -> Evidence:
+    """As in the check, a sum counts only if its numbers are the user's."""
+    expression, _, claimed = map(str.strip, written.rpartition("="))
+    supplied = " ; ".join(each.mention.text for each in material.numbers)
+    worked = (formulas.worked_steps(f"sum = {expression}", supplied) or {}).get("sum")
+    if not worked or worked.unknowns or (stated := calculate(claimed)) is None:
+        return Evidence(kind="sum", source=written, outcome="could_not_run", output="it is no sum of your numbers")
+    outcome: Final = "reproduced" if could_be_rounded(worked.value, stated, claimed) else "not_reproduced"
+    return Evidence(kind="sum", source=written, outcome=outcome, expected=claimed, output=shown(worked.value))

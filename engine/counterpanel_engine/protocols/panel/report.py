@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from counterpanel_engine.protocols.check.report import CheckLayout
+from counterpanel_engine.protocols.check.result import CheckResult
 from counterpanel_engine.protocols.panel.debate import BLIND, CRITIQUE, FINAL, JOINED
 from counterpanel_engine.protocols.panel.result import Attack, BlindAnswer, Conclusion, Condition, PanelResult
 from counterpanel_engine.reports.blocks import (
@@ -36,7 +38,7 @@ _DISCOUNTED = {
 
 class PanelLayout(Layout):
     def __init__(self, result: PanelResult, *, quick: bool) -> None:
-        self._result = result
+        self._result, self._check = result, CheckLayout(CheckResult(findings=result.findings))
         self._critique_round, self._final_round = (JOINED, JOINED) if quick else (CRITIQUE, FINAL)
 
     def rule(self) -> Blocks:
@@ -57,6 +59,7 @@ class PanelLayout(Layout):
             label = f"Conclusion (confidence {conclusion.confidence} of 5)"
             stated = [Block("lead", conclusion.position, label), Block("text", conclusion.reasoning, "Why")]
             yield part(said_by(_FACILITATOR, stated), 2, least=160, digest=True)
+        yield from self._check.summary()
         if result.rounds.blind:
             yield part(section("Positions", [drawn(self._positions(), picture=self._moves())]), digest=True)
         if conclusion:
@@ -71,6 +74,7 @@ class PanelLayout(Layout):
 
     def record(self) -> Blocks:
         result = self._result
+        yield from self._check.record()
         yield from section("Positions", self._positions())
         yield from section("Agreements", self._agreements())
         yield from section("Live disagreements", said_by(_FACILITATOR, self._disagreements()))
@@ -211,7 +215,7 @@ def _blind(answer: BlindAnswer) -> Blocks:
         support = "" if claim.condition.checkable else ", unsupported"
         yield Block("item", claim.text, f"{claim.basis.capitalize()}, {claim.rating} of 5{support}")
         yield from _condition(claim.condition, 1)
-    yield Block("text", f"{answer.position} (confidence {answer.confidence} of 5)", "Position")
+    yield Block("text", f"{answer.own_words or answer.position} (confidence {answer.confidence} of 5)", "Position")
 
 
 def _attack(attack: Attack) -> Blocks:
@@ -224,5 +228,7 @@ def _attack(attack: Attack) -> Blocks:
         yield Block("item", f"“{evidence.source}”", f"Quote, {spaced(evidence.outcome)} in {where}", depth=1)
         return
     expected = f" (expected {evidence.expected})" if evidence.expected else ""
-    yield Block("item", f"{evidence.output}{expected}", f"Program, {spaced(evidence.outcome)}", depth=1)
+    yield Block(
+        "item", f"{evidence.output}{expected}", f"{evidence.kind.capitalize()}, {spaced(evidence.outcome)}", depth=1
+    )
     yield Block("code", evidence.source, depth=1)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from counterpanel_engine.domain.run import MainPoints, Run
+from counterpanel_engine.protocols.check.result import Finding
 from counterpanel_engine.rounds.positions import Count, tally_lines
 
 Basis = Literal["fact", "speculation"]
@@ -35,13 +36,15 @@ class BlindAnswer(BaseModel):
     method: str
     claims: list[Claim]
     position: str
+    own_words: str | None = None
+    """How it put that position itself."""
     confidence: int
 
 
 class Evidence(BaseModel):
     """What code found when it checked an attack."""
 
-    kind: Literal["program", "quote"]
+    kind: Literal["program", "quote", "sum"]
     source: str
     outcome: Literal["reproduced", "not_reproduced", "could_not_run", "found", "not_found"]
     expected: str | None = None
@@ -123,6 +126,8 @@ class Conclusion(BaseModel):
     """No panelist holds this position."""
     reasoning: str
     confidence: int
+    capped_because: str | None = None
+    """Why code lowered the facilitator's own confidence."""
     would_reverse: list[str]
     minority_view: str | None
     critiques: list[WeighedCritique]
@@ -138,6 +143,8 @@ class PanelResult(BaseModel):
     final_tally: list[Count] = []
     changes: list[Change] = []
     unanimous: bool = False
+    findings: list[Finding] = []
+    """The flaws that code alone found in the question and its files."""
 
 
 class PanelRun(Run):

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from counterpanel_engine.domain.protocol import Ending, Round
 from counterpanel_engine.forms.base import Rejected
+from counterpanel_engine.protocols.check import steps as check
+from counterpanel_engine.protocols.check.agenda import Agenda, settled_by_code
 from counterpanel_engine.protocols.panel import contracts
 from counterpanel_engine.protocols.panel.debate import BLIND, CRITIQUE, FINAL, JOINED, Debate
 from counterpanel_engine.protocols.panel.request import PanelRequest
 from counterpanel_engine.protocols.panel.result import Agreement, Conclusion, Disagreement, PanelResult, WeighedCritique
 from counterpanel_engine.rounds import positions, prompts
+from counterpanel_engine.rounds.confidence import capped
 from counterpanel_engine.rounds.seating import AGREEMENT_WORTH, Seat, SeatAssigner, independence, letter, panelist_label
 from counterpanel_engine.rounds.session import Ask, Session
 from counterpanel_models.port import Model
@@ -24,7 +28,7 @@ _CLAIMS_UNANIMITY = re.compile(r"(?<!not )\bunanim", re.IGNORECASE)
 def _roster(request: PanelRequest, models: Sequence[Model]) -> tuple[list[Seat], Seat]:
     assigner = SeatAssigner(models)
     panelists = [assigner.seat("panelist", panelist_label(letter(index))) for index in range(request.panelists)]
-    return panelists, assigner.seat("facilitator")
+    return panelists, (assigner.ablest if request.seats_by_ability else assigner.seat)("facilitator")
 
 
 def rounds(request: PanelRequest, models: Sequence[Model]) -> list[Round]:
@@ -40,15 +44,19 @@ def rounds(request: PanelRequest, models: Sequence[Model]) -> list[Round]:
             Round(CRITIQUE, panelists, count * answer, critique),
             Round(FINAL, panelists, answer + attacks, final),
         ]
-    return [
+    planned = [
         Round(BLIND, panelists, 0, answer, blind=True),
         *debate,
         Round(SYNTHESIS, [facilitator], count * (answer + final), count * attacks + _SYNTHESIS_TOKENS),
     ]
+    return [replace(each, thinks=False) for each in planned]
 
 
 def run(request: PanelRequest, session: Session) -> Ending[PanelResult]:
     seats, facilitator = _roster(request, session.models)
+    # The question is seldom a plan, so only what code settles alone is told.
+    checked = check.run(Agenda(settled_by_code(request.question, request.attachments)), session).result
+    session = check.telling(session, checked).without_thought()
     debate = Debate(request, session)
     debate.answer_blind(seats)
     panelists = debate.panelists
@@ -58,11 +66,14 @@ def run(request: PanelRequest, session: Session) -> Ending[PanelResult]:
         partial = PanelResult(rounds=debate.rounds(), blind_tally=blind_tally)
         return Ending(partial, blind_authors, failure="Fewer than two panelists gave a usable answer.")
     debate.cross_critique()
+    # The critique may have shown two answers to be one view.
+    blind_tally = positions.tally({each.letter: each.blind.position for each in panelists})
     if not request.quick:
         debate.state_final_positions()
     debate.question_reversals()
     final_tally = positions.tally({each.letter: each.counted_position for each in panelists})
     result = PanelResult(
+        findings=checked.flaws,
         rounds=debate.rounds(),
         blind_tally=blind_tally,
         final_tally=final_tally,
@@ -89,7 +100,8 @@ def _synthesise(session: Session, seat: Seat, debate: Debate, result: PanelResul
     outcome = session.ask(SYNTHESIS, Ask(seat, task, form, leaves_the_count_to_code))
     if (written := outcome.value) is None:
         return
-    worth = AGREEMENT_WORTH[independence([each.blind_author for each in debate.panelists])]
+    authors = [each.blind_author for each in debate.panelists]
+    worth = AGREEMENT_WORTH[independence(authors)]
     position = debate.positions.place(written.stated)
     held_by = next((count.holders for count in result.final_tally if count.position == position), [])
     result.agreements = [Agreement(worth=worth, **each.model_dump()) for each in written.agreements]
@@ -103,12 +115,14 @@ def _synthesise(session: Session, seat: Seat, debate: Debate, result: PanelResul
         )
         for each in written.disagreements
     ]
+    confidence, capped_because = capped(written.confidence, open_findings=0, tally=result.final_tally, authors=authors)
     result.conclusion = Conclusion(
         position=position,
         held_by=held_by,
         facilitators_own=not held_by,
         reasoning=written.reasoning,
-        confidence=written.confidence,
+        confidence=confidence,
+        capped_because=capped_because,
         would_reverse=written.would_reverse,
         minority_view=written.minority_view or None,
         critiques=[

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from counterpanel_engine.protocols.check.result import Finding
 from counterpanel_engine.protocols.review.result import Gate, GateRule, Judgment, Review, Verdict
 from counterpanel_engine.protocols.review.roster import FEWEST_TO_CHALLENGE
 from counterpanel_engine.rounds.session import RejectedReply
@@ -14,6 +15,7 @@ def distinct_blockers(reviews: Sequence[Review]) -> list[str]:
 
 def apply_gate(
     *,
+    flaws: Sequence[Finding],
     planned: int,
     reports: int,
     reviewers_total: int,
@@ -35,6 +37,9 @@ def apply_gate(
             blocked=blocked,
             caution=sum(review.decision == "proceed_with_caution" for review in reviews),
             blockers=blockers,
+            conditions=[each.answer for each in judgment.blocker_answers]
+            if judgment and blocked and verdict == "GO"
+            else [],
         )
 
     if planned >= FEWEST_TO_CHALLENGE:
@@ -44,12 +49,17 @@ def apply_gate(
             return gate("HOLD", "too-few-reviews", f"Only {len(reviews)} of {reviewers_total} reviews were usable.")
         if len({index for review in reviews for index in review.reviewed}) < reports:
             return gate("HOLD", "report-unread", "A report was read by no reviewer.")
+    if flaws:
+        return gate("HOLD", "finding", "The check found a flaw in the plan, which no opinion can overrule.")
     if judgment and judgment.verdict == "GO":
         return gate("GO", "judge", "The judge found the recommendation safe to act on, under its conditions.")
     if judgment:
         return gate("HOLD", "judge", "The judge's verdict stands: something must be settled first.")
-    if reviews and not blocked and not blockers and not any(map(_leaned_to_hold, rejected_judgments)):
-        reason = "There was no usable judgment. This rests on the reviewers' signals alone: none of them blocked."
+    all_proceed = len(reviews) == reviewers_total and all(review.decision == "proceed" for review in reviews)
+    if reviews and all_proceed and not blockers and not any(map(_leaned_to_hold, rejected_judgments)):
+        reason = (
+            "There was no usable judgment. This rests on the reviewers' signals alone: all of them said to proceed."
+        )
         return gate("GO", "reviewer-signals", reason)
     return gate("HOLD", "no-judgment", "There was no usable judgment, and the rest of the record cannot carry a GO.")
 

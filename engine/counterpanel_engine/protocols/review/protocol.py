@@ -1,28 +1,41 @@
 """The decision review, as the registry knows it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
-from counterpanel_engine.figures.check import wrong_sums
+from counterpanel_engine.protocols.check import steps as check
+from counterpanel_engine.protocols.check.agenda import Agenda, agenda_for
+from counterpanel_engine.protocols.check.protocol import LATER_LOOKS
 from counterpanel_engine.protocols.review import steps
 from counterpanel_engine.protocols.review.report import ReviewLayout
 from counterpanel_engine.protocols.review.request import FEWEST_SPECIALISTS, ReviewRequest, specialist_count
 from counterpanel_engine.protocols.review.result import ReviewResult, ReviewRun
 from counterpanel_engine.reports.layout import Layout
 from counterpanel_engine.rounds.session import Session
+from counterpanel_models.errors import Advice
 from counterpanel_models.port import Model
 
 
+@dataclass(frozen=True)
 class ReviewSetup(Setup[ReviewRequest]):
+    agenda: Agenda
+
     def rounds(self, models: Sequence[Model]) -> list[Round]:
-        return steps.rounds(self.request, models)
+        later = [replace(each, reads=each.reads + check.TOLD_TOKENS) for each in steps.rounds(self.request, models)]
+        return [*check.rounds(self.agenda, models), *later]
 
     def run(self, session: Session, user: User) -> Ending[ReviewResult]:
-        return steps.run(self.request, session, user.edit_specialists)
+        return steps.run(self.request, self.agenda, session, user.edit_specialists)
 
-    def brief(self, **more: object) -> str:
-        return super().brief(**{"wrong_sums": wrong_sums(self.request.question)} | more)
+    @property
+    def openings(self) -> tuple[str, ...]:
+        return *super().openings, *check.openings()
+
+    @property
+    def notes(self) -> list[Advice]:
+        return [Advice(LATER_LOOKS)] * bool(self.agenda.tests)
 
     @property
     def way_to_shrink(self) -> str | None:
@@ -34,7 +47,7 @@ class ReviewProtocol(Protocol[ReviewRequest, ReviewRun]):
         return super().take(specialists=specialist_count(preset, specialists), **fields)
 
     def prepare(self, request: ReviewRequest) -> ReviewSetup:
-        return ReviewSetup(request)
+        return ReviewSetup(request, agenda_for(request.question, request.attachments, request.language))
 
     def layout(self, run: ReviewRun) -> Layout | None:
         return ReviewLayout(run.result, run.cost) if run.result else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from counterpanel_engine.figures.marks import Figure
+from counterpanel_engine.protocols.check.report import CheckLayout
 from counterpanel_engine.protocols.review.result import Judgment, Report, Review, ReviewResult, RuledConclusion
 from counterpanel_engine.reports.blocks import (
     Block,
@@ -33,7 +34,7 @@ _UNTESTED = "The specialists all agreed before anyone challenged them. That is u
 
 class ReviewLayout(Layout):
     def __init__(self, result: ReviewResult, cost: str) -> None:
-        self._result, self._cost = result, cost
+        self._result, self._cost, self._check = result, cost, CheckLayout(result)
         replies: list[tuple[Source, Judgment | Report | Review]] = [
             *((_JUDGE, judgment) for judgment in filter(None, [result.judgment])),
             *((_specialist(report), report) for report in result.reports),
@@ -53,6 +54,9 @@ class ReviewLayout(Layout):
         )
         unchallenged = "Unchallenged: no reviewer read the reports."
         yield Block("text", f"{gate.reason} {unchallenged if self._result.unchallenged else reviews}")
+        yield from self._items("Only if", gate.conditions, _JUDGE)
+        if self._result.summary:
+            yield Block("note", self._result.summary, "The check")
 
     def summary(self) -> Iterator[Part]:
         result, judgment = self._result, self._result.judgment
@@ -64,6 +68,8 @@ class ReviewLayout(Layout):
                 least=200,
                 digest=True,
             )
+        yield from self._check.summary()
+        if judgment:
             yield part(self._survivors(judgment), digest=True, if_crowded=self._survivors(judgment, challenges=False))
             yield part(section("Find out first", self._items("", judgment.questions, _JUDGE)), 1.2, digest=True)
             yield part(section("Plan", [self._tree(judgment), self._hard_stop(judgment)]), 1.3, digest=True)
@@ -80,6 +86,7 @@ class ReviewLayout(Layout):
 
     def record(self) -> Blocks:
         result = self._result
+        yield from self._check.record()
         yield from section("Before and after", self._before_and_after())
         if result.judgment:
             yield from self._judgment(result.judgment)
@@ -138,6 +145,8 @@ class ReviewLayout(Layout):
     def _cautions(self) -> Blocks:
         if is_unanimous(self._result.blind_tally):
             yield Block("note", _UNTESTED)
+        if (judgment := self._result.judgment) and judgment.capped_because:
+            yield Block("note", f"Code lowered the judge's confidence, because {judgment.capped_because}.")
         if self._figures:
             yield Block("note", self._figure_counts(), "Figures")
 

@@ -6,13 +6,16 @@ from pydantic import BaseModel
 
 from counterpanel_engine.domain.run import MainPoints, Run
 from counterpanel_engine.figures.marks import Figure
+from counterpanel_engine.protocols.check.result import CheckResult
 from counterpanel_engine.rounds.positions import Count, tally_lines
 from counterpanel_engine.rounds.seating import Specialist
 
 Decision = Literal["proceed", "proceed_with_caution", "block"]
 Ruling = Literal["retain", "needs_more_evidence", "overturn"]
 Verdict = Literal["GO", "HOLD"]
-GateRule = Literal["too-few-reports", "too-few-reviews", "report-unread", "judge", "reviewer-signals", "no-judgment"]
+GateRule = Literal[
+    "too-few-reports", "too-few-reviews", "report-unread", "finding", "judge", "reviewer-signals", "no-judgment"
+]
 
 
 class Report(BaseModel):
@@ -41,6 +44,8 @@ class Review(BaseModel):
     reviewed: list[int]
     """Indices into the reports."""
     oppositions: list[str]
+    targets: list[str] = []
+    """The conclusion that each opposition is aimed at."""
     overestimated: list[str]
     underestimated: list[str]
     contradictions: list[str]
@@ -87,8 +92,12 @@ class Judgment(BaseModel):
     hard_stop: str
     risks: list[str]
     recommendation: str
+    option: str | None = None
+    """The option that is recommended or, without options, the conclusion."""
     verdict: Verdict
     confidence: int
+    capped_because: str | None = None
+    """Why code lowered the judge's own confidence."""
     figures: list[Figure] = []
 
     @property
@@ -107,9 +116,11 @@ class Gate(BaseModel):
     blocked: int
     caution: int
     blockers: list[str]
+    conditions: list[str] = []
+    """What a GO over a reviewer's block depends on."""
 
 
-class ReviewResult(BaseModel):
+class ReviewResult(CheckResult):
     reports: list[Report]
     reviews: list[Review]
     judgment: Judgment | None
@@ -132,6 +143,7 @@ class ReviewRun(Run):
             "verdict": [self.result.gate.verdict],
             "recommendation": [judgment.recommendation] if judgment else [],
             "confidence": [f"{judgment.confidence} of 5"] if judgment else [],
+            **({"findings": [each.text for each in self.result.flaws]} if self.result.summary else {}),
             "tally": tally_lines(self.result.blind_tally),
             "rulings": [f"{each.ruling.replace('_', ' ')}: {each.conclusion}" for each in rulings],
             "blockers": self.result.gate.blockers,

@@ -1,7 +1,7 @@
 """Who sits in a review, and which reviewer reads which reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.rounds.seating import Seat, SeatAssigner, letter, specialist_label
@@ -29,10 +29,11 @@ class Roster:
 
 def seat_roster(request: ReviewRequest, models: Sequence[Model]) -> Roster:
     assigner, count = SeatAssigner(models), request.specialists
-    return Roster(
+    roster = Roster(
         assigner.seat("coordinator"),
         [assigner.seat("specialist", specialist_label(letter(index))) for index in range(count)],
         [assigner.seat("reviewer", f"Reviewer {index + 1}") for index in range(len(rotation(count)))],
         [assigner.seat("global_skeptic")] if count >= FEWEST_FOR_SKEPTIC else [],
         assigner.seat("judge"),
     )
+    return replace(roster, judge=assigner.ablest("judge")) if request.seats_by_ability else roster

@@ -1,12 +1,18 @@
-"""Hire, report blind, challenge, judge, gate."""
+"""Check, hire, report blind, challenge, judge, gate."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from counterpanel_engine import text
 from counterpanel_engine.domain.protocol import EditSpecialists, Ending, Round
-from counterpanel_engine.figures.check import check_figures, wrong_sums
+from counterpanel_engine.figures.check import check_figures
 from counterpanel_engine.material.sources import Material
+from counterpanel_engine.protocols.check import steps as check
+from counterpanel_engine.protocols.check.agenda import WRONG_SUM, Agenda
+from counterpanel_engine.protocols.check.result import CheckResult
 from counterpanel_engine.protocols.review import contracts
 from counterpanel_engine.protocols.review.gate import apply_gate, distinct_blockers
+from counterpanel_engine.protocols.review.judging import PLAN_BRANCHES, Docket, Ruled, stops
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.protocols.review.result import (
     AnsweredBlocker,
@@ -19,6 +25,7 @@ from counterpanel_engine.protocols.review.result import (
 )
 from counterpanel_engine.protocols.review.roster import FEWEST_FOR_SKEPTIC, FEWEST_TO_CHALLENGE, rotation, seat_roster
 from counterpanel_engine.rounds import positions, prompts
+from counterpanel_engine.rounds.confidence import capped
 from counterpanel_engine.rounds.events import Hired
 from counterpanel_engine.rounds.positions import Count, Positions
 from counterpanel_engine.rounds.seating import Seat, Specialist, letter
@@ -33,27 +40,25 @@ HIRE, REPORTS, CHALLENGE, JUDGMENT = "Hire", "Blind reports", "Challenge", "Judg
 def rounds(request: ReviewRequest, models: Sequence[Model]) -> list[Round]:
     roster, count = seat_roster(request, models), request.specialists
     challengers = roster.reviewers + roster.skeptic
-    report, review = (
-        contracts.report_form(request.options).group.tokens,
-        contracts.challenge_form().group.tokens,
-    )
     sentence = "x" * 100
-    judgment = contracts.judgment_form(
-        request.options[:count] or [sentence] * count, [sentence], [sentence] * len(challengers)
-    )
+    conclusions = request.options[:count] or [f"{letter(index)}{sentence}" for index in range(count)]
+    report = contracts.report_form(request.options).group.tokens
+    review = contracts.challenge_form(contracts.aimed_at(conclusions)).group.tokens
+    judgment = Docket({each: [sentence] for each in conclusions}, request.options, [sentence] * len(challengers)).form()
     planned = [
         Round(HIRE, [roster.coordinator], 0, contracts.hiring_form(count).group.tokens),
         Round(REPORTS, roster.specialists, 0, report, blind=True),
         Round(CHALLENGE, challengers, count * report, review),
         Round(JUDGMENT, [roster.judge], count * report + len(challengers) * review, judgment.group.tokens),
     ]
-    return [each for each in planned if each.seats]
+    return [replace(each, thinks=False) for each in planned if each.seats]
 
 
-def run(request: ReviewRequest, session: Session, edit: EditSpecialists | None = None) -> Ending[ReviewResult]:
-    roster = seat_roster(request, session.models)
-    for wrong in (miscounted := wrong_sums(request.question)):
-        session.warn("wrong-sum", f"A sum in your question does not work out: {wrong}. Every seat was told.")
+def run(request: ReviewRequest, agenda: Agenda, session: Session, edit: EditSpecialists | None) -> Ending[ReviewResult]:
+    roster, checked = seat_roster(request, session.models), check.run(agenda, session).result
+    for wrong in (each for each in checked.flaws if each.text.startswith(WRONG_SUM)):
+        session.warn("wrong-sum", wrong.text)
+    session = check.telling(session, checked).without_thought()
     specialists = _hire(session, roster.coordinator, request.specialists, edit)
     reports, authors = _report_blind(session, roster.specialists, specialists, request.options)
     if not reports:
@@ -70,10 +75,17 @@ def run(request: ReviewRequest, session: Session, edit: EditSpecialists | None =
     reviews, challengers = _challenge(session, readings, reports, authors)
     _mark_figures(reviews, material)
     judge = session.outsider(roster.judge, authors + challengers)
-    judged = _judge(session, judge, reports, reviews, blind_tally, has_wrong_sum=bool(miscounted))
-    judgment = _judgment(judged, reports, reviews, blind_tally)
+    docket = _docket(request, checked, reports, reviews, blind_tally)
+    judged = _judge(session, judge, reports, reviews, docket)
+    judgment = _judgment(judged, reports, docket)
+    if judgment:
+        doubts = len(checked.open_findings)
+        judgment.confidence, judgment.capped_because = capped(
+            judgment.confidence, open_findings=doubts, tally=blind_tally, authors=authors
+        )
     _mark_figures([judgment] if judgment else [], material)
     gate = apply_gate(
+        flaws=checked.flaws,
         planned=request.specialists,
         reports=len(reports),
         reviewers_total=len(readings),
@@ -82,6 +94,7 @@ def run(request: ReviewRequest, session: Session, edit: EditSpecialists | None =
         rejected_judgments=judged.rejected,
     )
     result = ReviewResult(
+        **dict(checked),
         reports=reports,
         reviews=reviews,
         judgment=judgment,
@@ -159,20 +172,21 @@ def _challenge(
     session: Session, readings: list[tuple[Seat, list[int]]], reports: list[Report], authors: list[Model]
 ) -> tuple[list[Review], list[Model]]:
     asks = []
-    for seat, indices in readings:
+    aims = [contracts.aimed_at([reports[index].conclusion for index in indices]) for _, indices in readings]
+    for (seat, indices), targets in zip(readings, aims, strict=True):
         read = session.shuffled([reports[index] for index in indices], seat)
         task = prompts.render("review/reviewer", reports=read, skeptic=seat.role == "global_skeptic")
         asks.append(
             Ask(
                 session.outsider(seat, [authors[index] for index in indices]),
                 task,
-                contracts.challenge_form(),
+                contracts.challenge_form(targets),
             )
         )
     reviews, challengers = [], []
-    for (seat, indices), outcome in zip(readings, session.ask_many(CHALLENGE, asks), strict=True):
+    for (seat, indices), targets, outcome in zip(readings, aims, session.ask_many(CHALLENGE, asks), strict=True):
         if outcome.value:
-            written = outcome.value.model_dump()
+            written = outcome.value.model_dump() | {"targets": targets}
             reviews.append(
                 Review(role=seat.role, seat=seat.label, model=outcome.author.name, reviewed=indices, **written)
             )
@@ -180,51 +194,61 @@ def _challenge(
     return reviews, challengers
 
 
+def _docket(
+    request: ReviewRequest, checked: CheckResult, reports: list[Report], reviews: list[Review], tally: list[Count]
+) -> Docket:
+    def challenges_to(conclusion: str) -> list[str]:
+        aimed = [said for r in reviews for said, at in zip(r.oppositions, r.targets, strict=True) if at == conclusion]
+        return aimed or [risk for report in reports if report.conclusion == conclusion for risk in report.risks]
+
+    return Docket(
+        {count.position: challenges_to(count.position) for count in tally},
+        request.options,
+        distinct_blockers(reviews),
+        next((each.text for each in checked.flaws), None),
+        all_passed=bool(checked.passed) and not (checked.flaws or checked.open_findings),
+    )
+
+
 def _judge(
-    session: Session,
-    seat: Seat,
-    reports: list[Report],
-    reviews: list[Review],
-    conclusions: list[Count],
-    *,
-    has_wrong_sum: bool,
-) -> SeatResult[contracts.Ruled]:
+    session: Session, seat: Seat, reports: list[Report], reviews: list[Review], docket: Docket
+) -> SeatResult[Ruled]:
     task = prompts.render(
-        "review/judge",
-        reports=session.shuffled(reports, seat),
-        reviews=session.shuffled(reviews, seat, "reviews"),
+        "review/judge", reports=session.shuffled(reports, seat), reviews=session.shuffled(reviews, seat, "reviews")
     )
-    blockers = distinct_blockers(reviews)
-    challenges = [each for review in reviews for each in review.oppositions + review.blockers]
-    own_risks = [risk for report in reports for risk in report.risks]
-    form = contracts.judgment_form(
-        [count.position for count in conclusions], challenges or own_risks, blockers, has_wrong_sum=has_wrong_sum
-    )
-    return session.ask(JUDGMENT, Ask(seat, task, form))
+    return session.ask(JUDGMENT, Ask(seat, task, docket.form(), docket.check))
 
 
-def _judgment(
-    judged: SeatResult[contracts.Ruled], reports: list[Report], reviews: list[Review], conclusions: list[Count]
-) -> Judgment | None:
+def _judgment(judged: SeatResult[Ruled], reports: list[Report], docket: Docket) -> Judgment | None:
     if (ruled := judged.value) is None:
         return None
     return Judgment(
         model=judged.author.name,
         rulings=[
             RuledConclusion(
-                conclusion=count.position,
-                reports=[index for index, report in enumerate(reports) if report.letter in count.holders],
+                conclusion=conclusion,
+                reports=[index for index, report in enumerate(reports) if report.conclusion == conclusion],
                 **ruling.model_dump(),
             )
-            for count, ruling in zip(conclusions, ruled.rulings, strict=True)
+            for conclusion, ruling in zip(docket.challenges, ruled.rulings, strict=True)
         ],
         blocker_answers=[
             AnsweredBlocker(blocker=blocker, answer=each.answer)
-            for blocker, each in zip(distinct_blockers(reviews), ruled.blocker_answers, strict=True)
+            for blocker, each in zip(docket.blockers, ruled.blocker_answers, strict=True)
         ],
         plan=[
             PlanStep(parent=None if branch == "start" else 0, branch=branch, **step.model_dump())
-            for branch, step in zip(contracts.PLAN_BRANCHES, ruled.plan, strict=True)
+            for branch, step in zip(PLAN_BRANCHES, ruled.plan, strict=True)
         ],
-        **ruled.model_dump(exclude={"rulings", "blocker_answers", "plan"}),
+        recommendation=_recommendation(ruled, docket.flaw),
+        verdict="HOLD" if docket.flaw else ruled.verdict,
+        **ruled.model_dump(exclude={"rulings", "blocker_answers", "plan", "recommendation", "verdict"}),
     )
+
+
+def _recommendation(ruled: Ruled, flaw: str | None) -> str:
+    """It names its option, and a flaw is its reason."""
+    option = ruled.option if text.ends_sentence(ruled.option) else f"{ruled.option}."
+    if flaw is None:
+        return f"{option} {ruled.recommendation}"
+    return f"{option} {flaw}" if stops(option) else f"Do not act on “{ruled.option}” until this is mended. {flaw}"

@@ -1,0 +1,188 @@
+"""Redoes a sum that is spelled out. It is wrong only if no reading of its numbers and units makes it right."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from counterpanel_engine.equivalence import Mention, calculate
+from counterpanel_engine.figures.arithmetic import Working, could_be_rounded
+from counterpanel_engine.figures.measures import measure_named
+
+_LONGEST_GAP = 40
+_SPELLINGS = {"times": "×", "multiplied by": "×", "x": "×", "divided by": "/", "plus": "+", "minus": "-"}
+_SIGN = rf"[×*/÷+−·]|(?<= )[-–](?= )|\b(?:{'|'.join(_SPELLINGS)})\b"
+_WORD = r"[^\W\d_]+"
+_UNIT = rf" ?(?P<unit>(?:/?{_WORD}\b ?){{0,3}}?)(?P<close>\)*) ?"
+_LABEL = rf"(?:(?!(?:half|twice|double|triple|thirds?|quarters?|times|x|minus|plus|less|than)\b){_WORD}:? ){{0,3}}"
+_BETWEEN_OPERANDS = re.compile(rf"{_UNIT}(?P<sign>{_SIGN}) ?(?P<label>{_LABEL})(?P<open>\(*)")
+_ASIDE = re.compile(rf" ?\((?:{_WORD} ?){{1,3}}\)")
+_SHARE_OF = re.compile(rf" of (?:{_WORD} )?")
+_EQUALS = re.compile(
+    rf"{_UNIT}(?:(?P<sign>[=≈＝])|\b(?:(?P<is>is|are|equals|would be|comes to)|makes|gives|means)\b) ?"
+    r"(?:only |just |(?:a )?total(?: of|:)? )?(?P<roughly>(?:about|roughly|around|approximately|nearly|almost|~) ?)?"
+)
+_PART_OF_MORE = re.compile(
+    rf"((?:{_SIGN}) ?{_LABEL}|[\^√)@]|\w\(|\d ?(-|–|to)|% of|\d[^\d,.]{{0,20}} (at|each|of)"
+    r"|(half|twice|third) ?(of)?)[ (]*$"
+)
+_VARIABLE = re.compile(r"[a-zA-Z]\b(?! ?[\d$€£(])")
+_SEASON = re.compile(r"(19|20)?\d\d/(19|20)?\d\d")
+_GROUPED = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
+_CONVERTIBLE = re.compile(
+    r"\b(second|minute|hour|da(?=y|ily)|week|month|quarter|year|annu|cent|pence|ARR|MRR|mo\b|yr\b|wk\b|hr\b|dozen)",
+    re.I,
+)
+_WEEKS_A_MONTH = Fraction(52, 12)
+_FACTORS = (3, 4, _WEEKS_A_MONTH, 5, 7, 12, 24, 26, 30, 52, 60, 100, 365)
+
+
+@dataclass(frozen=True)
+class _Sum:
+    statement: str
+    operands: list[Mention]
+    signs: list[str]
+    """What follows each operand."""
+    result: Mention
+
+    def written(self, values: Sequence[object]) -> str:
+        brackets = "".join(self.signs)
+        opening = "(" * (brackets.count(")") - brackets.count("("))
+        return opening + "".join(f"{value}{sign}" for value, sign in zip(values, self.signs, strict=True))
+
+    def value_of(self, values: Sequence[Fraction]) -> Fraction | None:
+        return calculate(self.written([f"({each})" for each in values]))
+
+    @property
+    def adds(self) -> bool:
+        return any(mark in sign for sign in self.signs for mark in "+-")
+
+    def words_after(self, mention: Mention) -> str:
+        return re.split(rf"(?<![^\W\d])(?:{_SIGN})|[=\d,;]|\. ", self.statement[mention.end :][:_LONGEST_GAP])[0]
+
+
+def written_out(
+    statement: str, earlier: Sequence[Mention], result: Mention, following: Sequence[Mention]
+) -> Working | None:
+    def gap(left: Mention, right: Mention) -> str:
+        return _ASIDE.sub("", statement[left.end : right.start]) if right.start - left.end <= _LONGEST_GAP else "."
+
+    equals = _EQUALS.fullmatch(gap(earlier[-1], result)) if earlier else None
+    if not equals or any(_operator_between(result, gap(result, each)) for each in following):
+        return None
+    operands, signs = [earlier[-1]], [equals["close"]]
+    for operand in reversed(earlier[:-1]):
+        if not (sign := _operator_between(operand, gap(operand, operands[0]))):
+            break
+        operands, signs = [operand, *operands], [sign, *signs]
+    total = _Sum(statement, operands, signs, result)
+    is_a_division = "/" in operands[0].text and not (result.currency or _SEASON.fullmatch(operands[0].text))
+    if len(operands) < 2 and not (is_a_division and (equals["sign"] or result.is_percent)):
+        return None
+    if not (readings := list(_readings(total))):
+        return None
+    expression, roughly = (
+        total.written([each.text for each in operands]),
+        bool(equals["roughly"]) or equals["sign"] == "≈",
+    )
+    for value, claimed in readings:
+        is_near = could_be_rounded(value, claimed, result.text) or (roughly and abs(value - claimed) <= abs(value) / 10)
+        # Read with decimal commas, 5,000 / 3 would round to 2,000. So the less likely locale must fit exactly.
+        if value == claimed or (is_near and claimed == readings[0][1]):
+            return Working(expression, value, operands)
+    return Working(expression, readings[0][0], operands, right=False) if _is_plain(total, equals) else None
+
+
+def _operator_between(left: Mention, gap: str) -> str | None:
+    if left.is_percent and _SHARE_OF.fullmatch(gap):
+        return " × "
+    if not (found := _BETWEEN_OPERANDS.fullmatch(gap)):
+        return None
+    sign = _SPELLINGS.get(found["sign"], found["sign"]).translate(str.maketrans("*·÷−–", "××/--"))
+    # "$10/month for 12" has no division in it.
+    return None if found["label"] and sign not in "+-" else f"{found['close']} {sign} {found['open']}"
+
+
+def _readings(total: _Sum) -> Iterator[tuple[Fraction, Fraction]]:
+    """What the writer may have meant, as the true value and the claimed one. The likeliest is first."""
+    for *values, claimed in _in_each_locale([*total.operands, total.result]):
+        for converted in _in_one_unit(total, values):
+            for value in _with_its_percentages(total, converted):
+                yield value, claimed
+                if total.result.is_percent:
+                    yield value / 100, claimed
+                yield from ((value * factor, claimed) for factor in _period_factors(total))
+
+
+def _in_each_locale(mentions: list[Mention]) -> Iterator[list[Fraction]]:
+    """1.200 is a little over one in London, and over a thousand in Berlin."""
+    marks = [found[1] if (found := _GROUPED.fullmatch(each.text)) else None for each in mentions]
+    as_read = [each.number.value for each in mentions]
+    scales = {".": Fraction(1000), ",": Fraction(1, 1000), None: Fraction(1)}
+    turned = [value * scales[mark] for value, mark in zip(as_read, marks, strict=True)]
+    # Money has no third decimal.
+    is_likelier = any(mark == "." and each.currency for mark, each in zip(marks, mentions, strict=True))
+    yield from ([turned, as_read] if is_likelier else [as_read, turned]) if any(marks) else [as_read]
+
+
+def _in_one_unit(total: _Sum, values: list[Fraction]) -> Iterator[list[Fraction]]:
+    words = [re.match(rf" ?({_WORD})?", total.words_after(each)) for each in [*total.operands, total.result]]
+    names = [found[1] if found else None for found in words]
+    if len(set(filter(None, names))) > 1:
+        *units, wanted = [measure_named(name) if name else None for name in names]
+        for target in [wanted] if wanted else filter(None, units):
+            scales = [its.size / target.size if its and its.dimensions == target.dimensions else 1 for its in units]
+            yield [value * scale for value, scale in zip(values, scales, strict=True)]
+    yield values
+
+
+def _with_its_percentages(total: _Sum, values: list[Fraction]) -> Iterator[Fraction]:
+    """In $200 - 10% - 5%, each share is of what is left, or of the first amount."""
+    signs = [sign.strip() for sign in total.signs]
+    shares = [
+        at
+        for at, each in enumerate(total.operands)
+        if at and each.is_percent and signs[at - 1] in ("+", "-") and signs[at] in ("+", "-", "")
+    ]
+    for compounds in (True, False) if shares and not total.operands[0].is_percent else ():
+        amounts = list(values)
+        for at in shares:
+            upto = at if compounds else shares[0]
+            before = _Sum("", total.operands[:upto], [*total.signs[: upto - 1], ""], total.result)
+            amounts[at] *= before.value_of(amounts[:upto]) or 0
+        if (value := total.value_of(amounts)) is not None:
+            yield value
+    if (value := total.value_of(values)) is not None:
+        yield value
+
+
+def _periods(total: _Sum, mentions: Sequence[Mention]) -> set[str]:
+    return {each.lower()[:2] for mention in mentions for each in _CONVERTIBLE.findall(total.words_after(mention))}
+
+
+def _period_factors(total: _Sum) -> list[Fraction]:
+    """As in $10 a month times 2 years, where a factor goes unsaid."""
+    named = _periods(total, [*total.operands, total.result])
+    is_one_throughout = len(named) == 1 and _periods(total, total.operands) and _periods(total, [total.result])
+    if not named - {"mo"} or is_one_throughout:
+        return []
+    return [Fraction(each) ** power for each in _FACTORS for power in (1, -1)]
+
+
+def _is_plain(total: _Sum, equals: re.Match[str]) -> bool:
+    """Whether all of the sum is there, so that it can be called wrong."""
+    operands, result, statement = total.operands, total.result, total.statement
+    # "5% of 200 users is $100 a month" is no sum, so a verb convicts only a figure of the kind that it would give.
+    is_of_its_kind = any(each.currency for each in operands) == bool(result.currency)
+    is_a_sum = equals["sign"] or (
+        is_of_its_kind and equals["is"] and not (result.in_words or result.is_percent or " - " in total.signs)
+    )
+    is_algebra = any(
+        _VARIABLE.match(statement, each.end) and not measure_named(statement[each.end]) for each in [*operands, result]
+    )
+    # "$900 plus food at $10 a day" leaves out for how long.
+    periods = {frozenset(_periods(total, [each])) for each in operands}
+    lacks_a_length = total.adds and len(periods) > 1 and not any("×" in sign for sign in total.signs)
+    has_a_remainder = re.match(r" ?(r\b|remainder|with|and \d|[-+*/×(:] ?[\w$€£(])", statement[result.end :])
+    is_whole = not _PART_OF_MORE.search(statement[: operands[0].start][-_LONGEST_GAP:])
+    return bool(is_a_sum and is_whole and not (is_algebra or lacks_a_length or has_a_remainder))

@@ -1,0 +1,125 @@
+"""Finds the figures that the user has worked out, and has each derived again with its working hidden."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from counterpanel_engine.figures.arithmetic import could_be_rounded, money, shown
+from counterpanel_engine.figures.formulas import worked_steps
+from counterpanel_engine.forms.contract import Form
+from counterpanel_engine.material.sections import Passage
+from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.check.givens import Given
+from counterpanel_engine.protocols.check.result import Finding, Passed
+from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
+from counterpanel_engine.rounds import prompts
+
+_WORKING = re.compile(r"\d[^=]*=[^=]*\d|=.*\d.*[-+*/x×].*\d")
+_BLANK, _ANSWER = "X", "answer"
+
+
+@dataclass(frozen=True)
+class Claim:
+    given: Given
+    case: str
+    """The user's text without the figure and its working."""
+    is_a_problem: bool = False
+    """The text sets a question of its own, to which the figure is the answer."""
+
+
+def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_tables: bool) -> Iterator[Claim]:
+    working = [each for each in sentences if _WORKING.search(each.text)]
+    stated = [each for each in givens if each.value is not None and not _is_in(each.sentence, working)]
+    claimed = [
+        each
+        for each in stated
+        if (_follows(each, "result", "follows") if givens.index(each) > 1 else has_tables and _follows(each, "result"))
+    ]
+    if working and (last := [each for each in givens if each.sentence is working[-1] and "=" in each.before]):
+        # Only the end of a working is acted on. Where it is said again, that is the place to quote.
+        later = [each for each in stated if _position(each, sentences) > _position(last[-1], sentences)]
+        restated = [each for each in later if each.value == last[-1].value or cues.found("go_ahead", each.before)]
+        claimed = [(restated or last)[-1]]
+    for given in {each.value: each for each in claimed}.values():
+        if claim := _hidden(given, sentences, givens, working, has_tables):
+            yield claim
+
+
+def _is_in(sentence: Passage, sentences: Sequence[Passage]) -> bool:
+    return any(sentence is each for each in sentences)
+
+
+def _position(given: Given, sentences: Sequence[Passage]) -> int:
+    return next(index for index, each in enumerate(sentences) if each is given.sentence)
+
+
+def _follows(given: Given, *names: str) -> bool:
+    before = given.sentence.text[: given.start]
+    cue = rf"(?:{cues.pattern(*names).pattern})(?: [^\W\d]+){{0,3}}:? [+]?$"
+    return bool(re.search(cue, before, re.IGNORECASE))
+
+
+def _hidden(
+    given: Given, sentences: Sequence[Passage], givens: Sequence[Given], working: list[Passage], has_tables: bool
+) -> Claim | None:
+    at = _position(given, sentences)
+    asking = [
+        index
+        for index, each in enumerate(sentences[:at])
+        if cues.found("asks_a_figure", each.text) and "?" in each.text and not cues.found("go_ahead", each.text)
+    ]
+    if asking:
+        # All that follows the question is the user's answer to it.
+        return Claim(given, " ".join(each.text for each in sentences[: asking[-1] + 1]), is_a_problem=True)
+    if _is_in(given.sentence, working):
+        named = re.split(r"[\d$€£¥(=]", given.sentence.text)[0].strip(" :")
+        blanked = f"{named}: {_BLANK}." if len(named.split()) > 1 else ""
+    else:
+        rest = given.sentence.text[given.end :]
+        blanked = given.sentence.text[: given.start] + _BLANK + (f"{given.after}." if re.search(r"\d", rest) else rest)
+    kept = [each for each in sentences[:at] if not _is_in(each, working)]
+    sources = [each for each in givens[: givens.index(given)] if not _is_in(each.sentence, working)]
+    has_sources = has_tables or (len(sources) > 1 and any(each.currency or not given.currency for each in sources))
+    if not blanked or not has_sources or any(each.value == given.value for each in sources):
+        return None
+    return Claim(given, " ".join([*(each.text for each in kept), blanked, f"What is {_BLANK}?"]))
+
+
+@dataclass(frozen=True)
+class ClaimTest(Translation):
+    claim: Claim
+    tables: str = ""
+
+    examples = "check/claim_examples"
+
+    @property
+    def subject(self) -> str:
+        return self.claim.given.sentence.text
+
+    def task(self, method: int) -> str:
+        case = "\n".join(filter(None, [self.tables, self.claim.case]))
+        return prompts.render("check/claim", case=case, method=method)
+
+    def form(self, method: int) -> Form[Arithmetic]:
+        return steps_form(answer=None)
+
+    def work_out(self, arithmetic: str, method: int) -> Worked | None:
+        answer = (worked_steps(arithmetic, f"{self.tables} ; {self.claim.case}") or {}).get(_ANSWER)
+        if answer is None or not answer.working:
+            return None
+        value, working = answer.value, "; ".join(answer.working).removesuffix(f" ({_ANSWER})")
+        given = self.claim.given
+        assert given.value is not None
+        place = {"quote": given.sentence.text, "where": given.sentence.where, "working": working}
+        if answer.unknowns:
+            text = f"Your figure of {given.written} rests on the figure for {answer.unknowns[0]}, which is not given."
+            return Worked.lacking(answer.unknowns[0], Finding(kind="missing_fact", status="open", text=text, **place))
+        # A percentage may have been worked out as a share or in hundredths.
+        readings = [value, value / 100] if given.is_percent else [value]
+        if any(could_be_rounded(abs(each), abs(given.value), given.written) for each in readings):
+            return Worked(value, Passed(kind="figure", text=f"Your figure of {given.written} works out.", **place))
+        right = money(value, given.currency)
+        if given.is_percent:
+            right = f"{shown(value * 100 if abs(value) <= 1 else value)}%"
+        text = f"Your figure of {given.written} does not follow from your own numbers, which give {right}."
+        return Worked(value, Finding(kind="wrong_figure", status="open", text=text, **place))

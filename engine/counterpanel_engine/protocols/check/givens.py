@@ -1,0 +1,162 @@
+"""The sentences that the user wrote, and the quantities in them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+
+from counterpanel_engine import text
+from counterpanel_engine.equivalence import Mention, numbers_in
+from counterpanel_engine.figures.arithmetic import shown
+from counterpanel_engine.figures.measures import PERIODS, measure_named, period_after
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.material.sections import Passage
+from counterpanel_engine.material.sources import QUESTION
+from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.check.dates import CLOCK, DATE
+
+MOST_SENTENCES = 2000
+"""Of one file."""
+_LONGEST_SENTENCE = 1500
+_BREAK = re.compile(r"[;.!?](?: |$)|, | (?:and|but|while|whereas|so) ")
+_NOUN = re.compile(r"[ -]?((?:(?:square|sq\.?|cubic) )?[^\W\d_]+)")
+_YEAR = re.compile(r"(19|20)\d\d")
+_NUMBERING = re.compile(r"\(?\d+(\.\d+)*[.)]( |$)")
+_HOURS_AND_MINUTES = re.compile(r"\b(\d\d?) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
+_AN_AGE = re.compile(r"[ -]\w+[ -](old|ago)\b")
+_NOT_NOUNS = frozenset(text.words("a an and or for to of in on at per each is are was the but with by from as so x"))
+_STEM = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    sentence: Passage
+    start: int
+    end: int
+    value: Fraction | None
+    """None where the user has marked it as still to come."""
+    currency: str = ""
+    is_percent: bool = False
+    clause: tuple[int, int] = (0, 0)
+
+    @property
+    def written(self) -> str:
+        return self.sentence.text[self.start : self.end]
+
+    @property
+    def before(self) -> str:
+        return self.sentence.text[self.clause[0] : self.start]
+
+    @property
+    def after(self) -> str:
+        return self.sentence.text[self.end : self.clause[1]]
+
+    @property
+    def phrase(self) -> str:
+        return self.sentence.text[slice(*self.clause)].strip(" -").removeprefix("and ")
+
+    @property
+    def label(self) -> str | None:
+        """Where it is an entry of a list, as in "chairs: 20"."""
+        found = re.fullmatch(r"[-*•\s]*([^:]+): ?", self.sentence.text[: self.start])
+        return found[1] if found and len(self.sentence.text[self.end :].split()) <= 2 else None
+
+    @property
+    def noun(self) -> str:
+        """What it counts or measures."""
+        found = None if self.currency or self.is_percent else _NOUN.match(self.after)
+        return found[1] if found and found[1].lower() not in _NOT_NOUNS else ""
+
+    @property
+    def period(self) -> str | None:
+        """That of a rate, as in $40 a month."""
+        return period_after(self.after.removeprefix(f" {self.noun}") if self.noun else self.after, self.before)
+
+    @property
+    def span(self) -> str | None:
+        """Its unit, if it is a length of time."""
+        unit = self.noun.lower().removesuffix("s")
+        return unit if unit in PERIODS else None
+
+    def scale_to(self, other: "Given") -> Fraction | None:
+        """What turns it into the other's unit. None if the two do not measure the same thing."""
+        if self.currency or other.currency or self.is_percent:
+            return Fraction(1) if self.currency == other.currency and not self.is_percent else None
+        if not (self.noun and other.noun):
+            return None
+        if stems(self.noun) == stems(other.noun):
+            return Fraction(1)
+        ours, theirs = measure_named(self.noun), measure_named(other.noun)
+        if {self.span, other.span} - {None, "hour"} and not {self.span, other.span} <= {"day", "week"}:
+            # A day's work is not 24 hours.
+            return None
+        return ours.size / theirs.size if ours and theirs and ours.dimensions == theirs.dimensions else None
+
+
+def stem(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(ies|e?s|[ey])$", "", word)[:_STEM]
+
+
+def stems(words: str) -> set[str]:
+    return {stem(word) for word in text.words(words) if word not in _NOT_NOUNS and word.isalpha()}
+
+
+def sentences_of(question: str) -> list[Passage]:
+    return [Passage(QUESTION, each) for each in islice(_readable(question), MOST_SENTENCES)]
+
+
+def sentences_in(file: Attachment) -> list[Passage]:
+    contents = file.contents
+    every = (Passage(contents.where(at), each) for at in contents.prose() for each in _readable(contents.lines[at]))
+    return list(islice(every, MOST_SENTENCES))
+
+
+def _readable(passage: str) -> Iterator[str]:
+    return (each[:_LONGEST_SENTENCE] for each in text.sentences(passage))
+
+
+def givens_in(sentences: Iterable[Passage]) -> list[Given]:
+    return [given for sentence in sentences for given in _givens(sentence)]
+
+
+def in_one_unit(case: str, unit: Given) -> str:
+    """With hours as minutes, or tonnes as kilograms, so that no model has to convert."""
+    for each in reversed(list(_givens(Passage("", case)))):
+        scale = each.scale_to(unit)
+        if each.value and scale and each.noun and (scale != 1 or _HOURS_AND_MINUTES.match(case, each.start)):
+            rest = case[each.end :].partition(each.noun)[2]
+            case = f"{case[: each.start]}{shown(each.value * scale)} {unit.noun}{rest}"
+    return case
+
+
+def _is_a_year(mention: Mention, sentence: str) -> bool:
+    noun = _NOUN.match(sentence, mention.end)
+    counts = noun and noun[1].lower() not in _NOT_NOUNS
+    follows = re.search(r"\b(in|since|from|for|of|to|and|between) $", sentence[: mention.start], re.IGNORECASE)
+    return bool(_YEAR.fullmatch(mention.text) and follows and not counts)
+
+
+def _givens(sentence: Passage) -> Iterator[Given]:
+    written = sentence.text
+    compounds = list(_HOURS_AND_MINUTES.finditer(written))
+    others = (*compounds, *DATE.finditer(written), *CLOCK.finditer(written))
+    skipped = [each.span() for each in (*others, _NUMBERING.match(written)) if each]
+    found: list[tuple[int, int, Fraction | None, str, bool]] = [
+        (each.start, each.end, each.number.value, each.currency, each.is_percent)
+        for each in numbers_in(written)
+        if not any(start <= each.start < end for start, end in skipped)
+        and not (_is_a_year(each, written) or _AN_AGE.match(written, each.end))
+    ]
+    found += [(*each.span(), Fraction(60 * int(each[1]) + int(each[2])), "", False) for each in compounds]
+    for gap in cues.pattern("unknown").finditer(written):
+        opening = re.search(r"([$€£¥]?)[\[(<]?$", written[: gap.start()])
+        closing = bool(opening and opening[0] != opening[1])
+        found.append(
+            (opening.start() if opening else 0, gap.end() + closing, None, opening[1] if opening else "", False)
+        )
+    found.sort(key=lambda each: each[0])
+    for start, end, value, currency, is_percent in found:
+        opens = max((each.end() for each in _BREAK.finditer(written, 0, start)), default=0)
+        closes = min((each.start() for each in _BREAK.finditer(written, end)), default=len(written))
+        yield Given(sentence, start, end, value, currency, is_percent, (opens, closes))

@@ -1,0 +1,78 @@
+"""Has a model write what a plan comes to and what its limit is. Code works both out, and compares them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from counterpanel_engine.figures.formulas import worked_steps
+from counterpanel_engine.forms.contract import Form
+from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.check.givens import Given, in_one_unit, stems
+from counterpanel_engine.protocols.check.ledger import own_reading
+from counterpanel_engine.protocols.check.limits import Limit, Sides
+from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
+from counterpanel_engine.rounds import prompts
+
+_IMPLIED_COUNTS = frozenset(range(8))
+"""As in "both of us" or "every weekday"."""
+
+
+@dataclass(frozen=True)
+class LimitTest(Translation):
+    limit: Limit
+    """In the unit of the case."""
+    case: str
+    amounts: frozenset[Fraction]
+    """The numbers that may count towards it: those in its own unit, or else any counts."""
+    others: frozenset[Fraction | None]
+    """Every number but the limit."""
+    reading: Worked | None
+    is_fixed: bool
+    """Nothing in the case could multiply the limit, or add to it."""
+
+    examples = "check/limit_examples"
+
+    @classmethod
+    def of(cls, limit: Limit, limits: Sequence[Limit], operands: Sequence[Given], case: str) -> "LimitTest":
+        alike = [each for each in operands if each.value and each.scale_to(limit.given)]
+        unit = max([limit.given, *alike], key=lambda each: limit.given.scale_to(each) or 0)
+        limit = limit.measured_in(unit)
+        amounts = frozenset((each.value or 0) * (each.scale_to(unit) or Fraction(1)) for each in alike)
+        if not (amounts or limit.given.currency or limit.given.span):
+            # People are counted as guests, cooks and players.
+            amounts = frozenset(each.value for each in operands if each.value and not each.currency)
+        others = amounts | {each.value for each in operands}
+        lasts = limit.given.period and any(each.span not in (None, "hour") for each in operands)
+        is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
+        reading = own_reading(limit, limits, operands)
+        return cls(limit, in_one_unit(case, unit), amounts, others, reading, not (lasts or is_added_to))
+
+    @property
+    def subject(self) -> str:
+        return self.limit.given.phrase
+
+    def by_code(self) -> Worked | None:
+        return self.reading
+
+    def task(self, method: int) -> str:
+        return prompts.render("check/limit", case=self.case, limit=self.limit, method=method)
+
+    def form(self, method: int) -> Form[Arithmetic]:
+        return steps_form(total=None, limit=f"{float(self.limit.value):.12g}" if self.is_fixed else None)
+
+    def work_out(self, arithmetic: str, method: int) -> Worked | None:
+        steps = worked_steps(arithmetic, self.case) or {}
+        if not ((plan := steps.get("total")) and (bound := steps.get("limit"))):
+            return None
+        stated = self.limit.value
+        if self.reading and self.reading.value is not None:
+            # Having worked out the very total that code did, a model often goes on to add others to it.
+            plan = next((e for e in steps.values() if e.working and stated - e.value == self.reading.value), plan)
+        counts_the_limit = stated in plan.numbers - self.others - _IMPLIED_COUNTS
+        is_mixed_up = stated not in bound.numbers or counts_the_limit or (self.limit.is_upper and plan.value < 0)
+        is_invented = any(not stems(name) & stems(self.case) for name in plan.unknowns)
+        if is_mixed_up or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
+            return None
+        working = "; ".join(dict.fromkeys(plan.working + bound.working))
+        sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None))
+        return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)

@@ -1,0 +1,113 @@
+"""Finds each limit that the user states and which way it points, and holds a total against it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from counterpanel_engine.figures.arithmetic import money
+from counterpanel_engine.figures.measures import measure_named
+from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.check.givens import Given, stems
+from counterpanel_engine.protocols.check.result import Finding, Passed
+from counterpanel_engine.protocols.check.translation import Worked
+
+
+@dataclass(frozen=True)
+class Sides:
+    """What a plan comes to, and its limit."""
+
+    plan: Fraction
+    limit: Fraction
+    working: str
+    lacking: str | None = None
+    """What the plan also needs a figure for, which was taken as nothing."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    given: Given
+    is_upper: bool
+    unit: Given | None = None
+    """A quantity in the unit that it is tested in, if that is not its own."""
+
+    @property
+    def value(self) -> Fraction:
+        return (self.given.value or Fraction(0)) * self._scale
+
+    @property
+    def _scale(self) -> Fraction:
+        return (self.unit and self.given.scale_to(self.unit)) or Fraction(1)
+
+    def measured_in(self, unit: Given) -> "Limit":
+        return replace(self, unit=unit)
+
+    def held_against(self, sides: Sides, *, may_omit: bool = False) -> Worked:
+        sentence, margin = self.given.sentence, sides.limit - sides.plan
+        place = {"quote": sentence.text, "where": sentence.where, "working": sides.working or self._shown(sides.plan)}
+        is_kept = margin >= 0 if self.is_upper else margin <= 0
+        # What is known may settle it: a further cost cannot bring a plan back under its limit.
+        if sides.lacking and (is_kept or not self.is_upper):
+            room = f" The rest leaves {self._shown(margin)} for it." * (self.is_upper and sides.plan > 0)
+            told = f"The figure for {sides.lacking} is not given, so “{self.given.phrase}” cannot be checked.{room}"
+            return Worked.lacking(sides.lacking, Finding(kind="missing_fact", status="open", text=told, **place))
+        total = f"Your plan comes to {'at least ' * bool(sides.lacking)}{self._shown(sides.plan)}"
+        bound = f"“{self.given.phrase}”"
+        if sides.limit != self.value:
+            bound = f"the {self._shown(sides.limit)} that follow from {bound}"
+        if is_kept:
+            told = f"{total}, which {'keeps within' if self.is_upper else 'meets'} {bound}."
+            return Worked(margin, Passed(kind="limit", text=told, **place), may_omit=may_omit)
+        told = f"{total}, which is {self._shown(abs(margin))} {'over' if self.is_upper else 'short of'} {bound}."
+        return Worked(margin, Finding(kind="broken_limit", status="open", text=told, **place))
+
+    def _shown(self, value: Fraction) -> str:
+        return f"{money(value / self._scale, self.given.currency)} {self.given.noun}".strip()
+
+
+def limits_among(givens: Sequence[Given]) -> Iterator[Limit]:
+    earlier: Limit | None = None
+    for given in givens:
+        is_upper = _direction(given, givens)
+        # "At most 400 minutes for this and 500 for that" says it once.
+        goes_on = earlier and earlier.given.sentence is given.sentence and not given.before.strip()
+        if is_upper is None and earlier and goes_on and (not given.span or given.scale_to(earlier.given)):
+            is_upper = earlier.is_upper
+        earlier = Limit(given, is_upper) if is_upper is not None and given.value else None
+        if earlier:
+            yield earlier
+
+
+def _direction(given: Given, givens: Sequence[Given]) -> bool | None:
+    """True for an upper limit, False for a lower one, and None for any other number."""
+    others = [each for each in givens if each.sentence is given.sentence and each is not given]
+    start = max([given.clause[0], *(each.end for each in others if each.end <= given.start)])
+    end = min([given.clause[1], *(each.start for each in others if each.start >= given.end)])
+    before, after = given.sentence.text[start : given.start], given.sentence.text[given.end : end]
+    if cue := cues.last_of(("at_most", "at_least"), before):
+        return cue == "at_most"
+    rest = given.sentence.text[given.end :]
+    if cue := cues.last_of(("at_most_after", "at_least_after"), after):
+        return cue == "at_most_after"
+    if re.match(r"[^,\d]*, which is all\b", rest):
+        return True
+    if not cues.pattern("definite").match(before.strip()) and not re.search(r"\b(I|[Ww]e|[Tt]here)\b", before):
+        return True if _is_owned(given, before) and not cues.found("each", given.phrase) else None
+    if _is_owned(given, before) and not cues.found("each", after):
+        return True
+    if cues.found("holds", before) and not cues.found("each", given.phrase):
+        # With two vans, what one van carries is no limit on the load.
+        return None if any(stems(each.noun) & stems(before) for each in givens if each.value != 1) else True
+    return None
+
+
+def _is_owned(given: Given, before: str) -> bool:
+    has = re.search(rf"(?:{cues.pattern('has').pattern}) (?:about |a total of |just )?$", before, re.IGNORECASE)
+    return bool(has and (given.currency or (given.noun and measure_named(given.noun))))
+
+
+def is_a_ratio(limit: Limit) -> bool:
+    given = limit.given
+    return given.is_percent or bool(
+        cues.pattern("ratio").search(f"{given.written} {' '.join(given.after.split()[:2])}")
+    )

@@ -1,0 +1,65 @@
+"""The check, as the registry knows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
+from counterpanel_engine.domain.request import Request
+from counterpanel_engine.protocols.check import steps
+from counterpanel_engine.protocols.check.agenda import Agenda, agenda_for
+from counterpanel_engine.protocols.check.report import CheckLayout
+from counterpanel_engine.protocols.check.result import CheckResult, CheckRun
+from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.rounds.session import Session
+from counterpanel_engine.text.display import counted
+from counterpanel_models.errors import Advice
+from counterpanel_models.port import Model
+
+LATER_LOOKS = "A test that fails is written again blind, in up to two more calls."
+
+
+class CheckRequest(Request):
+    kind: Literal["check"] = "check"
+
+
+@dataclass(frozen=True)
+class CheckSetup(Setup[CheckRequest]):
+    agenda: Agenda
+
+    does_without_models = True
+    rests_on_agreement = False
+
+    def rounds(self, models: Sequence[Model]) -> list[Round]:
+        return steps.rounds(self.agenda, models)
+
+    def run(self, session: Session, user: User) -> Ending[CheckResult]:
+        checked = steps.run(self.agenda, session)
+        if checked.lost_to_faults and not checked.result.flaws:
+            return Ending(checked.result, failure=f"A fault left {counted(checked.lost_to_faults, 'test')} undone.")
+        return Ending(checked.result, checked.authors, "HOLD" if checked.result.flaws else "CLEAR")
+
+    @property
+    def openings(self) -> tuple[str, ...]:
+        return steps.openings()
+
+    @property
+    def notes(self) -> list[Advice]:
+        return [Advice(LATER_LOOKS)] * bool(self.agenda.tests)
+
+    @property
+    def needs_models(self) -> bool:
+        return self.agenda.needs_models
+
+
+class CheckProtocol(Protocol[CheckRequest, CheckRun]):
+    stated_as = "verdict"
+
+    def prepare(self, request: CheckRequest) -> CheckSetup:
+        return CheckSetup(request, agenda_for(request.question, request.attachments, request.language))
+
+    def layout(self, run: CheckRun) -> Layout | None:
+        return CheckLayout(run.result) if run.result else None
+
+
+CHECK = CheckProtocol("Check", CheckRequest, CheckRun)

@@ -1,0 +1,215 @@
+"""Has the agenda's tests translated. One that fails is written again blind, and holds only if two seats agree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from counterpanel_engine.domain.protocol import Round
+from counterpanel_engine.protocols.check.agenda import RIGHT_SUM, Agenda
+from counterpanel_engine.protocols.check.passages import ADMITTED, GapSearch
+from counterpanel_engine.protocols.check.result import CODE, CheckResult, Finding, Outcome, Passed
+from counterpanel_engine.protocols.check.translation import Translation, Worked
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.events import Found
+from counterpanel_engine.rounds.seating import Seat, by_ability, may_stand_in, most_independent
+from counterpanel_engine.rounds.session import Ask, SeatResult, Session
+from counterpanel_engine.text.display import counted
+from counterpanel_models.port import Model
+
+CHECK = "Check"
+LOOKS = (CHECK, "Second look", "Third look")
+_READER, _ASKER = "Document reader", "Gap finder"
+_PROMPT_TOKENS, _REPLY_TOKENS = 600, 70
+"""The tests share one prompt."""
+_MOST_TOLD = 4
+TOLD_TOKENS = 200
+"""Room for the findings in a later prompt."""
+_GRAVITY = ("proven", "upheld", "open", "dismissed")
+
+
+_Look = tuple[Model | None, Worked]
+"""None stands for code."""
+
+
+@dataclass
+class _Trial:
+    label: str
+    test: Translation
+    looks: list[_Look] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, label: str, test: Translation) -> "_Trial":
+        return cls(label, test, [(None, own)] if (own := test.by_code()) else [])
+
+    @property
+    def agreed(self) -> list[_Look]:
+        """The looks that led code to one and the same failure. If code had a reading of its own, it must be that."""
+        for look in [look for look in self.looks if look[0] is None] or self.looks:
+            if others := [other for other in self.looks if other is not look and look[1].bears_out(other[1])]:
+                return [look, *others]
+        return []
+
+    @property
+    def passing(self) -> list[_Look]:
+        return [look for look in self.looks if not look[1].fails]
+
+    @property
+    def is_settled(self) -> bool:
+        is_enough = len(self.passing) > 1 or any(not worked.may_omit for _, worked in self.passing)
+        # One pass against one failure is a tie, which a further look breaks.
+        return bool(self.agreed) or (is_enough and 2 * len(self.passing) > len(self.looks))
+
+
+@dataclass(frozen=True)
+class Checked:
+    result: CheckResult
+    authors: Sequence[Model]
+    lost_to_faults: int
+    """Tests that no model answered, because the machine or a server failed."""
+
+
+def openings() -> tuple[str, ...]:
+    """What the check's prompts start with, in place of the run's brief."""
+    return tuple(
+        map(prompts.render, ("check/limit_examples", "check/claim_examples", "check/gap_examples", "check/reading"))
+    )
+
+
+def rounds(agenda: Agenda, models: Sequence[Model]) -> list[Round]:
+    """Later looks are held only where a test fails, so they are not planned."""
+    labels = [*_labels(agenda), *[_READER] * bool(agenda.lookup), *[_ASKER] * bool(agenda.gaps)]
+    seats = [Seat("checker", label, by_ability(models)[0]) for label in labels if models]
+    if not seats:
+        return []
+    return [Round(CHECK, seats, _PROMPT_TOKENS // len(seats), _REPLY_TOKENS, reads_brief=False, thinks=False)]
+
+
+def run(agenda: Agenda, session: Session) -> Checked:
+    outcomes, untested = list(agenda.settled), list(agenda.untested)
+    _announce(session, outcomes)
+    trials = [_Trial.of(label, test) for label, test in zip(_labels(agenda), agenda.tests, strict=True)]
+    asked: list[SeatResult[Any]] = []
+    for look, (model, method) in zip(LOOKS, _lookers(session.models), strict=False):
+        for examples, waiting in _by_examples([each for each in trials if not each.is_settled]).items():
+            asks = [_ask(each.label, model, each.test.task(method), each.test.form(method)) for each in waiting]
+            asked += (said := _about(session, examples).ask_many(look, asks))
+            for trial, each in zip(waiting, said, strict=True):
+                if each.value and (worked := trial.test.work_out(each.value.arithmetic, method)):
+                    outcome = worked.outcome.model_copy(update={"reply": (trial.label, look)})
+                    trial.looks.append((each.author, replace(worked, outcome=outcome)))
+    later = [outcome for trial in trials for outcome in _outcomes(trial)]
+    untested += [f"No usable test was written for “{each.test.subject}”." for each in trials if not each.looks]
+    later += _questions(agenda, session, asked)
+    _announce(session, later)
+    if trials and not session.models:
+        untested.append("No model is installed, so only what code can do alone was checked.")
+    faulted = {each.seat.label for each in asked if each.attempts[-1].is_fault}
+    lost = sum(each.label in faulted and not each.is_settled for each in trials)
+    return Checked(_result([*outcomes, *later], untested), [m for each in trials for m, _ in each.looks if m], lost)
+
+
+def telling(session: Session, result: CheckResult) -> Session:
+    """The same session, in which every prompt goes on from the brief to what the check found."""
+    told = prompts.render(
+        "check/told",
+        flaws=result.flaws[:_MOST_TOLD],
+        passed=result.passed[:_MOST_TOLD],
+        open=result.open_findings[:_MOST_TOLD],
+    )
+    return session.about(f"{session.brief}\n\n{told}", session.listener) if told else session
+
+
+def _labels(agenda: Agenda) -> list[str]:
+    return [f"Test {number}" for number in range(1, len(agenda.tests) + 1)]
+
+
+def _lookers(models: Sequence[Model]) -> list[tuple[Model, int]]:
+    """Each look's model and method: the ablest, then the one least like it, then the ablest by another method."""
+    if not models:
+        return []
+    first, *rest = by_ability(models)
+    # What the plan kept on this machine stays on it.
+    others = [m for m in rest if m.identity != first.identity and may_stand_in(m, Seat("checker", "", first))]
+    second = most_independent(others, [first])
+    return [(first, 0), *([(second, 0)] if second else []), (first, 1)]
+
+
+def _by_examples(trials: Sequence[_Trial]) -> dict[str, list[_Trial]]:
+    groups = defaultdict(list)
+    for each in trials:
+        groups[each.test.examples].append(each)
+    return groups
+
+
+def _about(session: Session, opening: str) -> Session:
+    return session.about(prompts.render(opening), session.listener)
+
+
+def _ask(label: str, model: Model, task: str, form: Any) -> Ask[Any]:
+    return Ask(Seat("checker", label, model), task, form, follow_up=True)
+
+
+def _outcomes(trial: _Trial) -> Iterator[Outcome]:
+    def by(looks: list[_Look], **changes: object) -> Outcome:
+        return looks[0][1].outcome.model_copy(
+            update={"by": [model.name if model else CODE for model, _ in looks], **changes}
+        )
+
+    failing = [look for look in trial.looks if look[1].fails]
+    if trial.agreed:
+        yield by(trial.agreed, status="upheld")
+    elif len(trial.passing) > len(failing):
+        yield by(trial.passing)
+        yield from (by([look], status="dismissed") for look in failing)
+    elif failing:
+        first = failing[0][1].outcome
+        yield by(failing[:1], text=f"{first.text} Only one reading found this, so go through its working yourself.")
+
+
+def _questions(agenda: Agenda, session: Session, asked: list[SeatResult[Any]]) -> list[Finding]:
+    model = next(iter(by_ability(session.models)), None)
+    if lookup := agenda.lookup:
+        if model is None:
+            return list(lookup.findings(None, [CODE]))
+        asked.append(
+            said := _about(session, "check/reading").ask(CHECK, _ask(_READER, model, lookup.task(), lookup.form()))
+        )
+        return list(lookup.findings(said.value, [said.author.name]))
+    if (gaps := agenda.gaps) and model:
+        asked.append(
+            said := _about(session, GapSearch.examples).ask(CHECK, _ask(_ASKER, model, gaps.task(), gaps.form()))
+        )
+        asks = gaps.findings(said.value, [said.author.name]) if said.value else ()
+        return [each.model_copy(update={"reply": (_ASKER, CHECK)}) for each in asks]
+    return []
+
+
+def _announce(session: Session, outcomes: Sequence[Outcome]) -> None:
+    for each in outcomes:
+        if isinstance(each, Finding) and each.status != "dismissed":
+            session.listener(Found(each.status, each.text, each.quote))
+
+
+def _result(outcomes: Sequence[Outcome], untested: list[str]) -> CheckResult:
+    findings = sorted(
+        (each for each in outcomes if isinstance(each, Finding)), key=lambda each: _GRAVITY.index(each.status)
+    )
+    passed = [each for each in outcomes if isinstance(each, Passed)]
+    if any(each.kind == "wrong_figure" and each.status == "upheld" for each in findings):
+        # The sums of a wrong working may all add up, which is no comfort.
+        passed = [each for each in passed if not each.text.startswith(RIGHT_SUM)]
+    if any(each.kind == "missing_fact" and each.holds for each in findings):
+        findings = [each for each in findings if each.text != ADMITTED]
+    result = CheckResult(findings=findings, passed=passed, untested=untested)
+    kept = Counter(each.kind for each in result.passed)
+    counts = [
+        (len(result.flaws), "flaw", "found"),
+        (kept["limit"], "limit", "kept"),
+        (kept["figure"], "figure", "right"),
+        (len(result.open_findings), "question", "open"),
+    ]
+    result.summary = ", ".join(f"{counted(count, noun)} {state}" for count, noun, state in counts if count) + "."
+    if not (result.flaws or result.passed):
+        result.summary = "Nothing here could be tested, so this is no clean bill."
+    return result

@@ -1,0 +1,128 @@
+"""What the judge must write. Code narrows the choices, so that a judgment cannot contradict itself or a finding."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from counterpanel_engine import text
+from counterpanel_engine.forms.base import Rejected
+from counterpanel_engine.forms.composites import Group, Listing
+from counterpanel_engine.forms.contract import CONFIDENCE, Confidence, Contract, Form, Restatement, UpTo, layout
+from counterpanel_engine.forms.leaves import Choice
+from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.review.result import Ruling, Verdict
+
+PLAN_BRANCHES = {"start": "First step", "met": "If the first step succeeds", "missed": "If the first step fails"}
+_UNSETTLED: Ruling = "needs_more_evidence"
+# A small judge has forgotten the brief by now, and goes by the heading.
+_OPTION_WHEN_ALL_PASSED = "Every test of your figures passed. So the best option is"
+_VERDICT_WHEN_ALL_PASSED = (
+    "Every test passed, and a mere worry is no reason to wait. Verdict (GO, or HOLD for a real flaw)"
+)
+
+
+class ConclusionRuling(Contract):
+    challenge: str = Field(title="Strongest challenge to it")
+    ruling: Ruling = Field(title="Ruling in the light of it (overturn, needs more evidence, or retain)")
+
+
+class BlockerAnswer(Contract):
+    answer: Restatement = Field(title="How you can deal with it")
+
+
+class Step(Contract):
+    action: Restatement = Field(title="What to do")
+    entry: Restatement = Field(title="What must be true before starting it")
+    exit: Restatement = Field(title="The measurable target that ends it")
+
+
+class Ruled(Contract):
+    recommendation: Restatement = Field(title="The fact that decides your case, in one sentence")
+    option: str = Field(title="So the best option is")
+    rulings: list[ConclusionRuling] = Field(title="Rulings")
+    blocker_answers: list[BlockerAnswer] = Field(default=[], title="Blockers")
+    questions: Annotated[list[Restatement], UpTo(2)] = Field(title="Questions to settle first", min_length=1)
+    plan: list[Step] = Field(title="Plan")
+    hard_stop: Restatement = Field(title="Hard stop, the condition under which to give up for good")
+    risks: Annotated[list[Restatement], UpTo(2)] = Field(title="Remaining risks", min_length=1)
+    verdict: Verdict = Field(title="Verdict (GO if safe to act on, HOLD if something must be settled first)")
+    confidence: Confidence = Field(title=CONFIDENCE)
+
+
+def stops(option: str) -> bool:
+    """Whether it leaves the user's plan undone."""
+    return cues.found("stops", text.wording(option))
+
+
+@dataclass(frozen=True)
+class Docket:
+    """What the judge has to rule on."""
+
+    challenges: Mapping[str, Sequence[str]]
+    """For each conclusion, the most held first, those that were aimed at it."""
+    options: Sequence[str] = ()
+    blockers: Sequence[str] = ()
+    flaw: str | None = None
+    """The first finding that holds the plan."""
+    all_passed: bool = False
+
+    @property
+    def choices(self) -> list[str]:
+        every = list(dict.fromkeys([*self.challenges, *self.options]))
+        return [each for each in every if self.flaw and stops(each)] or every
+
+    def form(self) -> Form[Ruled]:
+        branches = list(PLAN_BRANCHES.values())
+        if self.flaw:
+            branches[0] = f"{branches[0]}, to deal with this: {self.flaw}"
+        group = layout(Ruled).having(
+            option=Choice.of(self.choices),
+            rulings=self._rulings(None, "HOLD"),
+            blocker_answers=Listing.exactly(
+                [layout(BlockerAnswer).about(f"Blocker: {each}") for each in self.blockers]
+            ),
+            plan=Listing.exactly([layout(Step).about(branch) for branch in branches]),
+        )
+        if not self.blockers:
+            group = group.without("blocker_answers")
+        if self.all_passed:
+            group = group.headed(option=_OPTION_WHEN_ALL_PASSED, verdict=_VERDICT_WHEN_ALL_PASSED)
+        return Form(Ruled, group.narrowed_to(*self._variants(group)))
+
+    def check(self, ruled: Ruled) -> None:
+        """For a remote seat, which no grammar holds to these rules."""
+        rulings = dict(zip(self.challenges, (each.ruling for each in ruled.rulings), strict=True))
+        if rulings.get(ruled.option) == "overturn":
+            raise Rejected("it recommended an option that it had overturned")
+        if self.options and any(ruling == "retain" for each, ruling in rulings.items() if each != ruled.option):
+            raise Rejected("it retained an option other than the one that it recommended")
+        if ruled.verdict == "GO" and rulings.get(ruled.option) != "retain" and not self.flaw:
+            raise Rejected("it said GO but did not retain the conclusion that it recommended")
+
+    def _variants(self, group: Group) -> Iterator[Group]:
+        for option in self.choices:
+            verdicts: list[Verdict] = ["GO", "HOLD"] if option in self.challenges and not self.flaw else ["HOLD"]
+            for verdict in verdicts:
+                only = {"option": group["option"].only(option), "verdict": group["verdict"].only(verdict)}
+                yield group.having(rulings=self._rulings(option, verdict), **only)
+
+    def _rulings(self, option: str | None, verdict: Verdict) -> Listing:
+        parts = []
+        for conclusion, challenges in self.challenges.items():
+            is_held_up = self.flaw and not stops(conclusion)
+            offered = Choice.of([self.flaw] if self.flaw and is_held_up else challenges, open_to_remote=True)
+            ruling = layout(ConclusionRuling)
+            allowed = ruling["ruling"].only(*self._allowed(conclusion, option, verdict))
+            parts.append(ruling.having(challenge=offered, ruling=allowed).about(f"Conclusion: {conclusion}"))
+        return Listing.exactly(parts)
+
+    def _allowed(self, conclusion: str, option: str | None, verdict: Verdict) -> set[Ruling]:
+        allowed: set[Ruling] = {"retain", _UNSETTLED, "overturn"}
+        if self.flaw:
+            # A flaw in the plan is no reason to overturn the advice to stop.
+            allowed.remove("overturn" if stops(conclusion) else "retain")
+        if conclusion == option:
+            return allowed - {"overturn", *[_UNSETTLED] * (verdict == "GO")}
+        return allowed - {"retain"} if option and self.options else allowed

@@ -1,0 +1,127 @@
+"""What a finding does to a review, and what the judge may not do."""
+
+from dataclasses import replace
+
+import pytest
+
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.review.judging import Docket
+from counterpanel_engine.protocols.review.request import ReviewRequest
+from support.forms import random_reply
+from support.scripted import GEMMA, MISTRAL, QWEN, codes, model, plan_of, run_scripted
+
+OPTIONS = ("Sign", "Do not sign")
+WRONG = "Your sum is wrong: $400 + $300 is 700, not $500."
+TRIO = [QWEN, GEMMA, MISTRAL]
+
+
+def request(total="$700", **more):
+    question = f"Rent of $400 plus food at $300 is {total}. Should I sign?"
+    return ReviewRequest(question=question, **{"options": OPTIONS, "specialists": 3} | more)
+
+
+def split(asked):
+    if asked.step == "report":
+        asked.reply["conclusion"] = OPTIONS[asked.seat == "C"]
+
+
+def test_a_finding_holds_the_review_whatever_the_judge_says_and_is_the_reason_to_stop():
+    run, author = run_scripted(request("$500"), split)
+    judgment = run.result.judgment
+    assert (run.verdict, run.result.gate.rule, "wrong-sum" in codes(run)) == ("HOLD", "finding", True)
+    assert (judgment.option, judgment.verdict, judgment.recommendation) == (
+        "Do not sign",
+        "HOLD",
+        f"Do not sign. {WRONG}",
+    )
+    assert [each.ruling for each in judgment.rulings] == ["needs_more_evidence", "retain"]
+    assert all(WRONG in asked.prompt for asked in author.asked)
+    assert f"First step, to deal with this: {WRONG}" in author.at("judge")[0].prompt
+
+
+def test_with_no_option_to_stop_the_advice_is_to_mend_it_first():
+    run, _ = run_scripted(request("$500", options=("Sign in May", "Sign in June")))
+    assert run.result.judgment.recommendation == f"Do not act on “Sign in May” until this is mended. {WRONG}"
+
+
+def test_a_test_that_passed_is_told_to_every_seat():
+    run, author = run_scripted(request())
+    assert (run.verdict, run.result.summary, run.result.judgment.option) == ("GO", "1 figure right.", "Sign")
+    assert all("Your sum for $700 adds up" in asked.prompt for asked in author.asked)
+
+
+@pytest.mark.parametrize(
+    ("rulings", "problem"),
+    [(("retain", "retain"), "retained an option other"), (("overturn", "retain"), "option that it had overturned")],
+)
+def test_a_judge_that_contradicts_itself_is_refused(rulings, problem):
+    def script(asked):
+        split(asked)
+        for each, ruling in zip(asked.reply.get("rulings", {}).values(), rulings, strict=False):
+            each["ruling"] = ruling
+
+    run, author = run_scripted(request(), script)
+    assert run.result.judgment is None
+    assert problem in author.at("judge")[1].prompt
+
+
+@pytest.mark.parametrize("flaw", [None, WRONG])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_local_judge_cannot_contradict_itself(flaw, seed):
+    challenges = {"Sign": ["It is dear."], "Do not sign": ["It is a rare chance."]}
+    docket = Docket(challenges, [*OPTIONS, "Wait"], flaw=flaw)
+    form = docket.form()
+    ruled = form.validate(form.read_prose(random_reply(form, seed)))
+    docket.check(ruled)
+    assert [each.challenge for each in ruled.rulings] == [flaw or "It is dear.", "It is a rare chance."]
+    assert not flaw or (ruled.option != "Sign" and ruled.verdict == "HOLD" and ruled.rulings[1].ruling != "overturn")
+
+
+def test_every_conclusion_is_attacked():
+    run, _ = run_scripted(request(), split)
+    assert all(set(review.targets) == set(OPTIONS) for review in run.result.reviews)
+
+
+def test_a_go_over_a_block_is_shown_with_its_conditions():
+    def script(asked):
+        if asked.step == "review":
+            asked.reply |= {"decision": "block", "blockers": ["Nobody has read the lease yet."]}
+        if asked.step == "judge":
+            asked.reply["blocker_answers"]["1"]["answer"] = "Read the lease before you sign it."
+
+    run, _ = run_scripted(request(), script)
+    assert (run.verdict, run.result.gate.conditions) == ("GO", ["Read the lease before you sign it."])
+    assert "Only if: Read the lease before you sign it." in [block.line for block in run_document(run)]
+
+
+@pytest.mark.parametrize(
+    ("models", "splits", "shown", "because"),
+    [(TRIO, False, 5, None), (TRIO, True, 3, "the seats disagreed"), ([QWEN], False, 2, "one model sat alone")],
+)
+def test_code_caps_the_judges_confidence(models, splits, shown, because):
+    def script(asked):
+        if splits:
+            split(asked)
+        if asked.step == "judge":
+            asked.reply["confidence"] = 5
+            asked.reply["rulings"].get("2", {})["ruling"] = "overturn"
+
+    judgment = run_scripted(request(), script, models)[0].result.judgment
+    assert (judgment.confidence, judgment.capped_because) == (shown, because)
+
+
+@pytest.mark.parametrize(("by_ability", "judge"), [(True, "large-70b"), (False, "small-1b")])
+def test_the_ablest_judges_unless_the_user_set_an_order(by_ability, judge):
+    run, _ = run_scripted(request(seats_by_ability=by_ability), models=[model("small-1b"), model("large-70b")])
+    assert run.result.judgment.model == judge
+
+
+def test_a_seat_passes_from_a_model_that_lacks_room_for_it():
+    models = [replace(QWEN, context=2400), GEMMA, MISTRAL]
+    plan = plan_of(request(), models, estimated_inspection)
+    run, _ = run_scripted(request(), models=models)
+    seated = {seat.label: seat.model for seat in run.seats}
+    assert seated == {seat.label: seat.model for each in plan.rounds for seat in each.seats}
+    assert (seated["Specialist C"], seated["Judge"], run.independence) == ("qwen", "gemma", "families")
+    assert "qwen has too little room to sit as Judge, so gemma takes that seat." in plan.notes

@@ -1,0 +1,197 @@
+"""Models translate, and code decides."""
+
+import pytest
+
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.protocols.check.agenda import agenda_for
+from counterpanel_engine.protocols.check.protocol import CheckRequest
+from counterpanel_engine.rounds.events import Found
+from counterpanel_models.port import Reply
+from support.forms import random_reply
+from support.scripted import GEMMA, MISTRAL, QWEN, run_scripted
+
+TRIP = "We can spend $1,000 on the trip. The coach is $400 and tickets are $25 a head. We are 30 people. Go?"
+OVER, WITHIN, WILD = (
+    f"tickets = {tickets}\ntotal = 400 + tickets\nlimit = 1000" for tickets in ("25 * 30", "25", "400 * 30")
+)
+REFUSED = "total = 999\nlimit = 1000"
+WORKSHOP = """A bench takes 3 hours to cut and 2 hours to paint. A stool takes 1 hour to cut and {} hours to paint.
+There are 50 hours for cutting and 30 hours for painting.
+- benches: 10
+- stools: {}"""
+BILL = "There are 60 guests at $90 each. The total is 60 + 90 = $150. Should I go ahead with $150?"
+
+
+def checked(question, replies, models=(QWEN, GEMMA, MISTRAL), files=(), **more):
+    """Each model gives its replies in turn."""
+    left = {name: iter(its) for name, its in replies.items()}
+
+    def script(asked):
+        if asked.step == "test":
+            asked.reply["arithmetic"] = next(left[asked.model])
+
+    return run_scripted(CheckRequest(question=question, attachments=files), script, models, **more)
+
+
+def worked(question, arithmetic, test=0):
+    return agenda_for(question, []).tests[test].work_out(arithmetic, 0)
+
+
+def test_a_failing_test_holds_only_when_a_second_family_writes_it_again_blind():
+    heard = []
+    run, author = checked(TRIP, {"qwen": [OVER], "gemma": [OVER.replace("25 * 30", "30 * 25")]}, listener=heard.append)
+    (found,) = run.result.findings
+    assert (run.verdict, found.kind, found.status, found.by) == ("HOLD", "broken_limit", "upheld", ["qwen", "gemma"])
+    assert found.text == "Your plan comes to $1,150, which is $150 over “We can spend $1,000 on the trip”."
+    assert found.working == "25 × 30 = 750 (tickets); 400 + 750 = 1,150 (total)"
+    assert author.asked[0].prompt == author.asked[1].prompt
+    assert [each.text for each in heard if isinstance(each, Found)] == [found.text]
+
+
+@pytest.mark.parametrize(
+    ("replies", "verdict", "statuses", "calls"),
+    [
+        ({"qwen": [WITHIN]}, "CLEAR", [], 1),
+        ({"qwen": [OVER, WITHIN], "gemma": [WITHIN]}, "CLEAR", ["dismissed"], 3),
+        ({"qwen": [OVER, OVER], "gemma": [WITHIN]}, "HOLD", ["upheld"], 3),
+        ({"qwen": [OVER, REFUSED], "gemma": [WILD]}, "CLEAR", ["open"], 3),
+        ({"qwen": ["total = 400\nlimit = 1000", OVER], "gemma": [OVER]}, "HOLD", ["upheld"], 3),
+        ({"qwen": [REFUSED] * 2, "gemma": [REFUSED]}, "CLEAR", [], 3),
+    ],
+)
+def test_what_the_looks_come_to(replies, verdict, statuses, calls):
+    run, _ = checked(TRIP, replies)
+    assert (run.verdict, [each.status for each in run.result.findings], run.calls) == (verdict, statuses, calls)
+
+
+def test_a_server_that_fails_never_gives_a_clean_bill():
+    run, _ = run_scripted(CheckRequest(question=TRIP), lambda _: Reply("", "error", "it is down"))
+    assert (run.status, run.verdict, run.is_resumable) == ("failed", None, True)
+
+
+RENT = "Our budget is $9,000. Rent is $400 a month for 2 years, and food is $150 a week."
+
+
+@pytest.mark.parametrize(
+    ("question", "plan", "limit", "said"),
+    [
+        (RENT, "400 * 12 * 2", "9000", "comes to $9,600, which is $600 over"),
+        ("I have at most 3 hours. The drive is 90 minutes, the show 2 hours.", "90 + 120", "180", "0.5 hours over"),
+        ("The van holds 1 tonne. We have 30 crates of 40 kg each.", "30 * 40", "1000", "comes to 1.2 tonne"),
+        ("We can spend $500. The desk is $600, less a $150 voucher.", "600 - 150", "500", "$450, which keeps within"),
+        ("I can work at most 2 hours a day for 9 days. It takes 20 hours.", "20", "2 * 9", "over the 18 hours that"),
+        ("We must raise $500. We sell 40 pies at $9.", "40 * 9", "500", "$140 short of"),
+        ("The hall is ours for at most 4 hours. The play is 3 hours 20 minutes.", "200", "240", "keeps within"),
+        ("We can spend $500. The desk is $300, plus delivery.", "300 + delivery", "500", "leaves $200 for it"),
+        ("We can spend $500. The desk is $600, plus delivery.", "600 + delivery", "500", "at least $600, which is"),
+    ],
+)
+def test_code_keeps_the_units_and_compares(question, plan, limit, said):
+    assert said in worked(question, f"delivery = unknown\ntotal = {plan}\nlimit = {limit}").outcome.text
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "total = 450\nlimit = 9000",
+        "total = 400 * 2\nlimit = 9000",
+        "total = 400 + 150\nlimit = 9000",
+        "total = 400 * 150\nlimit = 9000",
+        "total = 9000\nlimit = 400 * 12",
+        "taxes = unknown\ntotal = 400 + taxes\nlimit = 9000",
+        "total = 12 ** 12\nlimit = 9000",
+        "total = open(1)\nlimit = 9000",
+    ],
+)
+def test_a_number_or_a_gap_from_nowhere_a_wrong_unit_or_swapped_sides_are_refused(steps):
+    assert worked(RENT, steps) is None
+
+
+@pytest.mark.parametrize(("other", "status"), [("delivery_fee", "upheld"), ("assembly", "open")])
+def test_a_gap_holds_when_both_seats_miss_the_same_thing(other, status):
+    ours, theirs = (f"{name} = unknown\ntotal = 300 + {name}\nlimit = 500" for name in ("delivery", other))
+    question = "We can spend $500. The desk is $300, plus delivery and assembly."
+    run, _ = checked(question, {"qwen": [ours, REFUSED], "gemma": [theirs]})
+    assert [(each.kind, each.status) for each in run.result.findings] == [("missing_fact", status)]
+
+
+@pytest.mark.parametrize(
+    ("rate", "stools", "kind"),
+    [("2", 5, "limit"), ("2", 6, "broken_limit"), ("TBC", 1, "missing_fact"), ("TBC", 0, "limit")],
+)
+def test_code_reads_rates_and_counts_itself_and_a_gap_matters_only_if_it_is_used(rate, stools, kind):
+    cutting, painting = (each.by_code().outcome for each in agenda_for(WORKSHOP.format(rate, stools), []).tests)
+    assert (cutting.kind, painting.kind) == ("limit", kind)
+
+
+def test_codes_own_reading_holds_nothing_until_a_model_bears_it_out():
+    question = WORKSHOP.format(2, 6)
+    assert checked(question, {}, models=[])[0].verdict == "CLEAR"
+    run, _ = checked(question, {"qwen": ["total = 2 * 10 + 2 * 6\nlimit = 30"]}, [QWEN])
+    assert (run.verdict, run.result.findings[0].by, run.calls) == ("HOLD", ["code", "qwen"], 1)
+
+
+@pytest.mark.parametrize(("painting", "status"), [("2 * 10 + 2 * 6", "upheld"), ("2 * 10 + 3 * 10", "open")])
+def test_models_that_add_in_the_wrong_rate_never_outvote_codes_own_reading(painting, status):
+    steps = f"painting = {painting}\ntotal = painting + 1 * 6\nlimit = 30"
+    run, _ = checked(WORKSHOP.format(2, 6), {"qwen": [steps] * 2, "gemma": [steps]})
+    assert [(each.status, each.text[:27]) for each in run.result.findings] == [(status, "Your plan comes to 32 hours")]
+
+
+def test_money_is_not_held_against_months():
+    assert not agenda_for("I have $5,000 left and three months before I must find a job.", []).tests
+
+
+@pytest.mark.parametrize("question", [TRIP, BILL, WORKSHOP.format("[TBC]", 2)])
+@pytest.mark.parametrize("method", [0, 1])
+def test_whatever_a_grammar_allows_can_be_read(question, method):
+    test = agenda_for(question, []).tests[0]
+    for seed in range(5):
+        form = test.form(method)
+        said = test.work_out(form.read_prose(random_reply(form, seed))["arithmetic"], method)
+        assert said is None or said.outcome.working
+
+
+def test_a_claimed_figure_is_derived_again_with_its_working_hidden():
+    run, author = checked(BILL, {"qwen": ["answer = 60 * 90"], "gemma": ["each = 90\nanswer = each * 60"]})
+    assert not any("150" in each.prompt or "60 + 90" in each.prompt for each in author.asked)
+    (found,) = run.result.flaws
+    assert found.text == "Your figure of $150 does not follow from your own numbers, which give $5,400."
+    assert (found.kind, found.working) == ("wrong_figure", "60 × 90 = 5,400")
+
+
+@pytest.mark.parametrize(
+    "steps", ["answer = 60 * 95", "answer = guests * 90", "answer = 90 / (60 - 60)", "answer = 90"]
+)
+def test_steps_that_code_cannot_follow_are_refused(steps):
+    assert worked(BILL, steps) is None
+
+
+def test_the_passage_that_rules_on_a_plan_is_shown_and_holds_nothing():
+    rules = [
+        "The Tenant shall pay the rent on the first day of each month.",
+        "The Tenant shall not keep any animal at the Premises.",
+        "The Landlord shall repair the roof and the outer walls.",
+    ]
+
+    def script(asked):
+        asked.reply["passage"] = 3
+
+    lease = Attachment(name="lease.txt", text="\n".join(rules))
+    run, _ = run_scripted(CheckRequest(question="I believe I can have a dog. Get one?", attachments=[lease]), script)
+    picked, found, _ = run.result.findings
+    assert picked.quote == rules[2]
+    assert (found.kind, found.status, found.quote, found.where) == (
+        "contradiction",
+        "open",
+        rules[1],
+        "lease.txt, line 2",
+    )
+    assert run.verdict == "CLEAR"
+    assert "no clean bill" in run.result.summary
+
+
+def test_with_nothing_to_test_the_missing_numbers_are_asked_for():
+    run, _ = run_scripted(CheckRequest(question="I have a blog. Should I sell courses?"))
+    assert [each.kind for each in run.result.findings] == ["missing_fact"] * 2
+    assert run.open_questions == [each.text for each in run.result.findings]
