@@ -19,6 +19,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Any
 
+from openpyxl import Workbook
+
 _TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _SIGNATURES = {"pdf": b"%PDF", "docx": b"PK", "html": b"<!", "md": b"#", "json": b"{"}
 _PATIENCE_SECONDS = 60
@@ -105,6 +107,14 @@ def check_files(installed: Installation, run_id: str, model: str) -> None:
     plan = installed.ask("review", "Faut-il renouveler le bail de la boutique ?", *attached, "-m", model, "--dry-run")
     expect(all("metres" in file["shown"] for file in plan["files"]), "it reads its PDF and Word files back")
     expect(any("French" in note for note in plan["notes"]), "it knows the question's language")
+    book = Workbook()
+    for row in (["item", "cost"], ["Café", "=6*7"]):
+        book.worksheets[0].append(row)
+    book.save(installed.folder / "sum.xlsx")
+    (installed.folder / "price.txt").write_bytes("£5".encode("cp1252"))
+    plan = installed.ask("review", "Well?", "--attach", "sum.xlsx", "--attach", "price.txt", "-m", model, "--dry-run")
+    shown = " ".join(file["shown"] for file in plan["files"])
+    expect("Café | 42" in shown and "£5" in shown, "it calculates a formula and reads Windows-1252")
 
 
 class _StandIn(BaseHTTPRequestHandler):

@@ -1,7 +1,7 @@
 # PyInstaller's specification, for Linux, macOS and Windows. build.py runs it.
 import shutil
 import sys
-from importlib.metadata import version
+from importlib.metadata import files, version
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
@@ -40,6 +40,7 @@ found = Analysis(
     ],
     datas=[
         *joined(collect_data_files, "counterpanel_resources", "py3langid", "pint", "docx", "pypdfium2", "pypdfium2_raw"),
+        *collect_data_files("chardet"),
         # These look up their own version or their plug-ins.
         *joined(copy_metadata, "counterpanel", "llama-cpp-python", "llguidance", "httpx2", "httpcore2", "keyring"),
         *copy_metadata("opentelemetry-api"),
@@ -49,7 +50,8 @@ found = Analysis(
     hiddenimports=[
         *joined(collect_submodules, "counterpanel", "counterpanel_engine", "counterpanel_models", "counterpanel_resources"),
         "anyio._backends._asyncio",
-        *joined(collect_submodules, "componentize_py", "filelock", "keyring.backends"),
+        *joined(collect_submodules, "chardet", "componentize_py", "filelock", "keyring.backends"),
+        *(each.name.partition(".")[0] for each in files("chardet") if "__mypyc" in each.name),
         "counterpanel_models.local.worker.__main__",
     ],
     excludes=["PIL", "tkinter", "setuptools", "pip", "readline", "PySide6.QtNetwork", "hf_xet"],

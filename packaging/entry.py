@@ -11,6 +11,7 @@ _CHILDREN = (
     "counterpanel_models.local.worker",
     "counterpanel_models.remote.watchdog",
     "counterpanel.export.qt_session",
+    "counterpanel_engine.material.recomputing",
     "counterpanel_engine.sandbox.worker",
     "counterpanel_engine.sandbox.preparing",
 )
