@@ -9,6 +9,7 @@ from itertools import islice
 from counterpanel_engine import text
 from counterpanel_engine.equivalence import Mention, numbers_in
 from counterpanel_engine.figures.arithmetic import shown
+from counterpanel_engine.figures.formulas import UNKNOWN
 from counterpanel_engine.figures.measures import PERIODS, measure_named, period_after
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.sections import Passage
@@ -121,10 +122,12 @@ def givens_in(sentences: Iterable[Passage]) -> list[Given]:
 
 
 def in_one_unit(case: str, unit: Given) -> str:
-    """With hours as minutes, or tonnes as kilograms, so that no model has to convert."""
+    """With hours as minutes, or tonnes as kilograms, so that no model has to convert. A gap is spelled one way."""
     for each in reversed(list(_givens(Passage("", case)))):
         scale = each.scale_to(unit)
-        if each.value and scale and each.noun and (scale != 1 or _HOURS_AND_MINUTES.match(case, each.start)):
+        if each.value is None:
+            case = f"{case[: each.start]}{UNKNOWN}{case[each.end :]}"
+        elif each.value and scale and each.noun and (scale != 1 or _HOURS_AND_MINUTES.match(case, each.start)):
             rest = case[each.end :].partition(each.noun)[2]
             case = f"{case[: each.start]}{shown(each.value * scale)} {unit.noun}{rest}"
     return case
