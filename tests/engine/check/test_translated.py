@@ -15,7 +15,7 @@ OVER, WITHIN, WILD = (
     f"tickets = {tickets}\ntotal = 400 + tickets\nlimit = 1000" for tickets in ("25 * 30", "25", "400 * 30")
 )
 REFUSED = "total = 999\nlimit = 1000"
-WORKSHOP = """A bench takes 3 hours to cut and 2 hours to paint. A stool takes 1 hour to cut and {} hours to paint.
+WORKSHOP = """Benches take 3 hours to cut and 2 hours to paint. Stools take 1 hour to cut and {} hours to paint.
 There are 50 hours for cutting and 30 hours for painting.
 - benches: 10
 - stools: {}"""
@@ -136,6 +136,12 @@ def test_models_that_add_in_the_wrong_rate_never_outvote_codes_own_reading(paint
     steps = f"painting = {painting}\ntotal = painting + 1 * 6\nlimit = 30"
     run, _ = checked(WORKSHOP.format(2, 6), {"qwen": [steps] * 2, "gemma": [steps]})
     assert [(each.status, each.text[:27]) for each in run.result.findings] == [(status, "Your plan comes to 32 hours")]
+
+
+def test_a_rate_for_each_thing_in_a_list_needs_no_model():
+    plain = WORKSHOP.replace("Benches take", "A bench takes").replace("Stools take", "Each stool takes")
+    run, _ = checked(plain.format(2, 6), {})
+    assert (run.calls, [each.status for each in run.result.findings]) == (0, ["proven"])
 
 
 def test_money_is_not_held_against_months():

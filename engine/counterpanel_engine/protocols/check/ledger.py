@@ -10,6 +10,7 @@ from counterpanel_engine.figures.arithmetic import money
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import Given, stem, stems
 from counterpanel_engine.protocols.check.limits import Limit, Sides
+from counterpanel_engine.protocols.check.result import Finding
 from counterpanel_engine.protocols.check.translation import Worked
 
 _SPEAKS_OF_THE_PLAN = re.compile(r"\b(I|we|plan)\b", re.IGNORECASE)
@@ -24,6 +25,13 @@ class Item:
     @property
     def shown(self) -> str:
         return f"{' × '.join(each.written for each in self.factors)} ({self.name})"
+
+    @property
+    def is_plain(self) -> bool:
+        """Its count is an entry of a list, and its amount is said to be for each one. Nothing else can be meant."""
+        count, amount = self.factors[0], self.factors[-1]
+        one = rf"\b(an?|one|each|every|per) (\S+ ){{0,2}}{re.escape(stem(self.name.split()[0].lower()))}"
+        return bool(count.label and (amount is count or re.search(one, amount.sentence.text, re.IGNORECASE)))
 
     def value_in(self, unit: Given) -> Fraction | None:
         values = [each.value for each in self.factors]
@@ -42,7 +50,11 @@ def own_reading(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]
     total = sum(filter(None, values), Fraction(0))
     lacking = next((each.name for each, value in zip(items, values, strict=True) if value is None), None)
     result = "?" if lacking else f"{money(total, unit.currency)} {unit.noun}".strip()
-    return limit.held_against(Sides(total, limit.value, f"{' + '.join(e.shown for e in items)} = {result}", lacking))
+    worked = limit.held_against(Sides(total, limit.value, f"{' + '.join(e.shown for e in items)} = {result}", lacking))
+    has_a_discount = any(each.is_percent for each in operands)
+    if isinstance(worked.outcome, Finding) and all(each.is_plain for each in items) and not has_a_discount:
+        worked.outcome.status = "proven"
+    return worked
 
 
 def _items(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]) -> list[Item]:

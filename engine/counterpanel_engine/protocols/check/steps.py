@@ -51,6 +51,10 @@ class _Trial:
         return []
 
     @property
+    def is_proven(self) -> bool:
+        return any(isinstance(worked.outcome, Finding) and worked.outcome.holds for _, worked in self.looks)
+
+    @property
     def passing(self) -> list[_Look]:
         return [look for look in self.looks if not look[1].fails]
 
@@ -58,7 +62,7 @@ class _Trial:
     def is_settled(self) -> bool:
         is_enough = len(self.passing) > 1 or any(not worked.may_omit for _, worked in self.passing)
         # One pass against one failure is a tie, which a further look breaks.
-        return bool(self.agreed) or (is_enough and 2 * len(self.passing) > len(self.looks))
+        return self.is_proven or bool(self.agreed) or (is_enough and 2 * len(self.passing) > len(self.looks))
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,8 @@ def openings() -> tuple[str, ...]:
 
 def rounds(agenda: Agenda, models: Sequence[Model]) -> list[Round]:
     """Later looks are held only where a test fails, so they are not planned."""
-    labels = [*_labels(agenda), *[_READER] * bool(agenda.lookup), *[_ASKER] * bool(agenda.gaps)]
+    waiting = [each.label for each in _trials(agenda) if not each.is_settled]
+    labels = [*waiting, *[_READER] * bool(agenda.lookup), *[_ASKER] * bool(agenda.gaps)]
     seats = [Seat("checker", label, by_ability(models)[0]) for label in labels if models]
     if not seats:
         return []
@@ -88,7 +93,7 @@ def rounds(agenda: Agenda, models: Sequence[Model]) -> list[Round]:
 def run(agenda: Agenda, session: Session) -> Checked:
     outcomes, untested = list(agenda.settled), list(agenda.untested)
     _announce(session, outcomes)
-    trials = [_Trial.of(label, test) for label, test in zip(_labels(agenda), agenda.tests, strict=True)]
+    trials = _trials(agenda)
     asked: list[SeatResult[Any]] = []
     for look, (model, method) in zip(LOOKS, _lookers(session.models), strict=False):
         for examples, waiting in _by_examples([each for each in trials if not each.is_settled]).items():
@@ -102,7 +107,7 @@ def run(agenda: Agenda, session: Session) -> Checked:
     untested += [f"No usable test was written for “{each.test.subject}”." for each in trials if not each.looks]
     later += _questions(agenda, session, asked)
     _announce(session, later)
-    if trials and not session.models:
+    if not (session.models or all(each.is_settled for each in trials)):
         untested.append("No model is installed, so only what code can do alone was checked.")
     faulted = {each.seat.label for each in asked if each.attempts[-1].is_fault}
     lost = sum(each.label in faulted and not each.is_settled for each in trials)
@@ -120,8 +125,8 @@ def telling(session: Session, result: CheckResult) -> Session:
     return session.about(f"{session.brief}\n\n{told}", session.listener) if told else session
 
 
-def _labels(agenda: Agenda) -> list[str]:
-    return [f"Test {number}" for number in range(1, len(agenda.tests) + 1)]
+def _trials(agenda: Agenda) -> list[_Trial]:
+    return [_Trial.of(f"Test {number}", test) for number, test in enumerate(agenda.tests, 1)]
 
 
 def _lookers(models: Sequence[Model]) -> list[tuple[Model, int]]:
@@ -157,9 +162,11 @@ def _outcomes(trial: _Trial) -> Iterator[Outcome]:
         )
 
     failing = [look for look in trial.looks if look[1].fails]
-    if trial.agreed:
+    if trial.is_proven:
+        yield by(failing)
+    elif trial.agreed:
         yield by(trial.agreed, status="upheld")
-    elif len(trial.passing) > len(failing):
+    elif len(trial.passing) > len(failing) and all(model for model, _ in failing):
         yield by(trial.passing)
         yield from (by([look], status="dismissed") for look in failing)
     elif failing:
