@@ -144,6 +144,11 @@ def test_a_rate_for_each_thing_in_a_list_needs_no_model():
     assert (run.calls, [each.status for each in run.result.findings]) == (0, ["proven"])
 
 
+def test_a_figure_with_nothing_to_follow_from_is_no_claim():
+    sheet = Attachment(name="plan.csv", text="Month,Profit\nJan,$5\nFeb,$6\n")
+    assert not agenda_for("We have 4 staff and 2 shops, which make $900 a month.", [sheet]).tests
+
+
 def test_money_is_not_held_against_months():
     assert not agenda_for("I have $5,000 left and three months before I must find a job.", []).tests
 

@@ -33,7 +33,8 @@ def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_t
     claimed = [
         each
         for each in stated
-        if (_follows(each, "result", "follows") if givens.index(each) > 1 else has_tables and _follows(each, "result"))
+        if (_has_sources(each, givens) and _follows(each, "result", "follows"))
+        or (has_tables and _follows(each, "result"))
     ]
     if working and (last := [each for each in givens if each.sentence is working[-1] and "=" in each.before]):
         # Only the end of a working is acted on. Where it is said again, that is the place to quote.
@@ -43,6 +44,11 @@ def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_t
     for given in {each.value: each for each in claimed}.values():
         if claim := _hidden(given, sentences, givens, working, has_tables):
             yield claim
+
+
+def _has_sources(given: Given, givens: Sequence[Given]) -> bool:
+    earlier = givens[: givens.index(given)]
+    return len(earlier) > 1 and any(each.currency or not given.currency for each in earlier)
 
 
 def _is_in(sentence: Passage, sentences: Sequence[Passage]) -> bool:
@@ -79,7 +85,7 @@ def _hidden(
         blanked = given.sentence.text[: given.start] + _BLANK + (f"{given.after}." if re.search(r"\d", rest) else rest)
     kept = [each for each in sentences[:at] if not _is_in(each, working)]
     sources = [each for each in givens[: givens.index(given)] if not _is_in(each.sentence, working)]
-    has_sources = has_tables or (len(sources) > 1 and any(each.currency or not given.currency for each in sources))
+    has_sources = has_tables or _has_sources(given, [*sources, given])
     if not blanked or not has_sources or any(each.value == given.value for each in sources):
         return None
     return Claim(given, " ".join([*(each.text for each in kept), blanked, f"What is {_BLANK}?"]))

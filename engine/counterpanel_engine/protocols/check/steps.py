@@ -120,7 +120,8 @@ def telling(session: Session, result: CheckResult) -> Session:
         "check/told",
         flaws=result.flaws[:_MOST_TOLD],
         passed=result.passed[:_MOST_TOLD],
-        open=result.open_findings[:_MOST_TOLD],
+        # Seats would repeat one model's unconfirmed arithmetic as fact.
+        open=[each for each in result.open_findings if CODE in each.by or not each.working][:_MOST_TOLD],
     )
     return session.about(f"{session.brief}\n\n{told}", session.listener) if told else session
 

@@ -70,8 +70,15 @@ def hiring_form(count: int) -> Form[Hiring]:
     return Form.of(Hiring, specialists=Listing.exactly([layout(Hire)] * count))
 
 
-def report_form(options: Sequence[str]) -> Form[BlindReport]:
-    return Form.of(BlindReport, conclusion=Choice.of(options)) if options else Form.of(BlindReport)
+def report_form(options: Sequence[str], flaw: str | None = None) -> Form[BlindReport]:
+    group = layout(BlindReport).having(conclusion=Choice.of(options)) if options else layout(BlindReport)
+    if flaw:
+        # Told of it only in the brief, small models named the flaw and still advised going ahead.
+        group = group.headed(
+            reading=f"As your plan stands, it fails. {flaw} The course that this calls for",
+            conclusion="Since your plan fails as it stands, my advice to you is",
+        )
+    return Form(BlindReport, group)
 
 
 def aimed_at(conclusions: Sequence[str]) -> list[str]:

@@ -59,8 +59,9 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, edit: EditSpec
     for wrong in (each for each in checked.flaws if each.text.startswith(WRONG_SUM)):
         session.warn("wrong-sum", wrong.text)
     session = check.telling(session, checked).without_thought()
+    flaw = next((each.text for each in checked.flaws), None)
     specialists = _hire(session, roster.coordinator, request.specialists, edit)
-    reports, authors = _report_blind(session, roster.specialists, specialists, request.options)
+    reports, authors = _report_blind(session, roster.specialists, specialists, request.options, flaw)
     if not reports:
         return Ending(None, failure="No specialist gave a usable report.")
     material = Material("\n".join([request.question, *request.options]), request.attachments)
@@ -143,9 +144,9 @@ def _hire(session: Session, seat: Seat, count: int, edit: EditSpecialists | None
 
 
 def _report_blind(
-    session: Session, seats: list[Seat], specialists: list[Specialist], options: Sequence[str]
+    session: Session, seats: list[Seat], specialists: list[Specialist], options: Sequence[str], flaw: str | None
 ) -> tuple[list[Report], list[Model]]:
-    form, methods, listed = contracts.report_form(options), load("methods")["method"], Positions(options)
+    form, methods, listed = contracts.report_form(options, flaw), load("methods")["method"], Positions(options)
     asks = [
         Ask(
             seat,
