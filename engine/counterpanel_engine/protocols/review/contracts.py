@@ -49,11 +49,11 @@ class Challenge(Contract):
     oppositions: list[Sentence] = Field(title="Three reasons why this advice could fail", min_length=3, max_length=3)
     overestimated: list[Sentence] = Field(title="Two things that the experts overestimate", min_length=2, max_length=2)
     underestimated: list[Sentence] = Field(title="One thing that they underestimate", min_length=1, max_length=1)
-    contradictions: Annotated[list[Sentence], UpTo(2)] = Field(title="Does one report contradict another?")
-    blind_spots: Annotated[list[Sentence], UpTo(2)] = Field(
-        title="Questions that nobody has asked, about facts that are missing", min_length=1
+    contradictions: Annotated[list[Sentence], UpTo(1)] = Field(title="Does one report contradict another?")
+    blind_spots: Annotated[list[Sentence], UpTo(1)] = Field(
+        title="A question that nobody has asked, about a fact that is missing", min_length=1
     )
-    blockers: Annotated[list[Sentence], UpTo(2)] = Field(
+    blockers: Annotated[list[Sentence], UpTo(1)] = Field(
         title="Is there a flaw so grave that you must not act until it is fixed?"
     )
     decision: Annotated[Decision, _SIGNALS] = Field(title="So acting on the advice now is (risky, safe or unsafe)")

@@ -67,6 +67,8 @@ class Docket:
     flaw: str | None = None
     """The first finding that holds the plan."""
     all_passed: bool = False
+    is_a_gap: bool = False
+    """That finding is a missing fact, so the plan may yet be sound."""
 
     @property
     def choices(self) -> list[str]:
@@ -75,15 +77,17 @@ class Docket:
 
     def form(self) -> Form[Ruled]:
         branches = list(PLAN_BRANCHES.values())
+        steps = [layout(Step).about(branch) for branch in branches]
         if self.flaw:
-            branches[0] = f"{branches[0]}, to deal with this: {self.flaw}"
+            mend = "How to get that figure" if self.is_a_gap else "What to change so that this is no longer so"
+            steps[0] = layout(Step).headed(action=mend).about(f"{branches[0]}, to deal with this: {self.flaw}")
         group = layout(Ruled).having(
             option=Choice.of(self.choices),
             rulings=self._rulings(None, "HOLD"),
             blocker_answers=Listing.exactly(
                 [layout(BlockerAnswer).about(f"Blocker: {each}") for each in self.blockers]
             ),
-            plan=Listing.exactly([layout(Step).about(branch) for branch in branches]),
+            plan=Listing.exactly(steps),
         )
         if not self.blockers:
             group = group.without("blocker_answers")
@@ -120,9 +124,12 @@ class Docket:
 
     def _allowed(self, conclusion: str, option: str | None, verdict: Verdict) -> set[Ruling]:
         allowed: set[Ruling] = {"retain", _UNSETTLED, "overturn"}
+        if self.flaw and not stops(conclusion):
+            # With no way to stop on offer, going ahead is recommended once it is mended.
+            return {_UNSETTLED if self.is_a_gap or not any(map(stops, self.choices)) else "overturn"}
         if self.flaw:
             # A flaw in the plan is no reason to overturn the advice to stop.
-            allowed.remove("overturn" if stops(conclusion) else "retain")
+            allowed.remove("overturn")
         if conclusion == option:
-            return allowed - {"overturn", *[_UNSETTLED] * (verdict == "GO")}
+            return {"retain"} if verdict == "GO" or self.flaw else allowed - {"overturn"}
         return allowed - {"retain"} if option and self.options else allowed

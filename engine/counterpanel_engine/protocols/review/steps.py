@@ -208,6 +208,7 @@ def _docket(
         distinct_blockers(reviews),
         next((each.text for each in checked.flaws), None),
         all_passed=bool(checked.passed) and not (checked.flaws or checked.open_findings),
+        is_a_gap=any(each.kind == "missing_fact" for each in checked.flaws[:1]),
     )
 
 
