@@ -21,7 +21,7 @@ from counterpanel_engine.forms.contract import (
 )
 from counterpanel_engine.forms.leaves import Choice, Line
 from counterpanel_engine.protocols.panel.result import Attack, AttackKind, Basis, Stance, Standing
-from counterpanel_engine.rounds.positions import ANOTHER, Positions
+from counterpanel_engine.rounds.positions import ANOTHER, Count, Positions
 
 NO_ATTACK, NOBODY = "none", "nobody"
 MOST_ATTACKS = 2
@@ -184,8 +184,13 @@ def grounds_form(attacks: Sequence[Attack], positions: Positions) -> Form[Ground
     return Form.of(Grounds, rests_on=rests_on, position=positions.choice())
 
 
-def synthesis_form(attacks: Sequence[Attack], positions: Positions, *, split: bool) -> Form[Synthesis]:
-    group = layout(Synthesis).having(position=positions.choice())
+def synthesis_form(
+    attacks: Sequence[Attack], positions: Positions, *, split: bool, tally: Sequence[Count] = ()
+) -> Form[Synthesis]:
+    # A facilitator reasons about panelists by letter. Offered bare answers, it sided with B and then picked A's.
+    held = {each.position: f"that of Panelist {' and '.join(each.holders)}: " for each in tally}
+    answers = Choice({answer: held.get(answer, "") + label for answer, label in positions.choice().labels.items()})
+    group = layout(Synthesis).having(position=answers).headed(position="So the answer that this reason supports is")
     if split:
         # Free answers may differ only in wording, which is no disagreement.
         group = group.having(disagreements=group["disagreements"].at_least(int(positions.are_options)))

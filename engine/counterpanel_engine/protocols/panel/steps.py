@@ -96,7 +96,7 @@ def _synthesise(session: Session, seat: Seat, debate: Debate, result: PanelResul
         attacks=attacks,
         tally=result.final_tally,
     )
-    form = contracts.synthesis_form(attacks, debate.positions, split=not result.unanimous)
+    form = contracts.synthesis_form(attacks, debate.positions, split=not result.unanimous, tally=result.final_tally)
     outcome = session.ask(SYNTHESIS, Ask(seat, task, form, leaves_the_count_to_code))
     if (written := outcome.value) is None:
         return
