@@ -36,6 +36,7 @@ def test_a_finding_holds_the_review_whatever_the_judge_says_and_is_the_reason_to
         f"Do not sign. {WRONG}",
     )
     assert [each.ruling for each in judgment.rulings] == ["overturn", "retain"]
+    assert judgment.plan[0].exit == "Your changed plan passes the check."
     assert all(WRONG in asked.prompt for asked in author.asked)
     assert f"First step, to deal with this: {WRONG}" in author.at("judge")[0].prompt
 

@@ -15,6 +15,8 @@ from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.review.result import Ruling, Verdict
 
 PLAN_BRANCHES = {"start": "First step", "met": "If the first step succeeds", "missed": "If the first step fails"}
+MENDED = "Your changed plan passes the check."
+"""Ends the first step after a flaw. Left to choose, a judge goes ahead once something else has been settled."""
 _UNSETTLED: Ruling = "needs_more_evidence"
 # A small judge has forgotten the brief by now, and goes by the heading.
 _OPTION_WHEN_ALL_PASSED = "Every test of your figures passed. So the best option is"
@@ -80,7 +82,8 @@ class Docket:
         steps = [layout(Step).about(branch) for branch in branches]
         if self.flaw:
             mend = "How to get that figure" if self.is_a_gap else "What to change so that this is no longer so"
-            steps[0] = layout(Step).headed(action=mend).about(f"{branches[0]}, to deal with this: {self.flaw}")
+            first = layout(Step).having(exit=Choice.of([MENDED], open_to_remote=True)).headed(action=mend)
+            steps[0] = first.about(f"{branches[0]}, to deal with this: {self.flaw}")
         group = layout(Ruled).having(
             option=Choice.of(self.choices),
             rulings=self._rulings(None, "HOLD"),

@@ -12,7 +12,7 @@ from counterpanel_engine.protocols.check.agenda import WRONG_SUM, Agenda
 from counterpanel_engine.protocols.check.result import CheckResult
 from counterpanel_engine.protocols.review import contracts
 from counterpanel_engine.protocols.review.gate import apply_gate, distinct_blockers
-from counterpanel_engine.protocols.review.judging import PLAN_BRANCHES, Docket, Ruled, stops
+from counterpanel_engine.protocols.review.judging import MENDED, PLAN_BRANCHES, Docket, Ruled, stops
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.protocols.review.result import (
     AnsweredBlocker,
@@ -224,6 +224,8 @@ def _judge(
 def _judgment(judged: SeatResult[Ruled], reports: list[Report], docket: Docket) -> Judgment | None:
     if (ruled := judged.value) is None:
         return None
+    steps = [step.model_dump() for step in ruled.plan]
+    steps[0] |= {"exit": MENDED} if docket.flaw else {}
     return Judgment(
         model=judged.author.name,
         rulings=[
@@ -239,8 +241,8 @@ def _judgment(judged: SeatResult[Ruled], reports: list[Report], docket: Docket) 
             for blocker, each in zip(docket.blockers, ruled.blocker_answers, strict=True)
         ],
         plan=[
-            PlanStep(parent=None if branch == "start" else 0, branch=branch, **step.model_dump())
-            for branch, step in zip(PLAN_BRANCHES, ruled.plan, strict=True)
+            PlanStep(parent=None if branch == "start" else 0, branch=branch, **step)
+            for branch, step in zip(PLAN_BRANCHES, steps, strict=True)
         ],
         recommendation=_recommendation(ruled, docket.flaw),
         verdict="HOLD" if docket.flaw else ruled.verdict,
