@@ -3,12 +3,13 @@
 import ast
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from counterpanel_engine.equivalence import Mention, numbers_in
 from counterpanel_engine.figures.arithmetic import shown
 from counterpanel_engine.figures.measures import PERIODS, period_after
+from counterpanel_engine.figures.terms import Leaf, Named, Operation, Term
 
 UNKNOWN = "unknown"
 NAME = "[a-z][a-z0-9_]{0,40}"
@@ -17,6 +18,7 @@ _LONGEST_LINE, _MOST_LINES, _LARGEST = 400, 30, 10**30
 # Halves, days in a week, per cent and the like, which a text need not spell in digits.
 _CONSTANTS = frozenset(map(Fraction, (0, 0.25, 0.5, 1, 2, 3, 4, 5, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000)))
 _CONVERSIONS = frozenset(map(Fraction, (1, 4, 5, 7, 12, 24, 30, 52, 60, 100, 365)))
+_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
 class _Refused(Exception):
@@ -42,6 +44,7 @@ class Step:
     """The names of the steps behind it that need a number which nobody gave."""
     units: _Units = _Units()
     working: tuple[str, ...] = ()
+    term: Term = field(kw_only=True, compare=False, repr=False)
 
 
 def expression(names: str = NAME) -> str:
@@ -79,7 +82,7 @@ class _Sheet:
             spelled = _TOKEN.sub(lambda each: self._spelled(each[0]), formula).replace("*", "×")
             line = f"{spelled} = {'?' if step.unknowns else shown(step.value)} ({label})"
             step = replace(step, working=(*step.working, line))
-        self.steps[name] = step
+        self.steps[name] = replace(step, term=Named(label, step.term))
 
     def _spelled(self, token: str) -> str:
         if token[0].isdigit():
@@ -89,21 +92,21 @@ class _Sheet:
     def _value(self, node: ast.expr, label: str) -> Step:
         match node:
             case ast.Name(id=name) if name[1:] == UNKNOWN:
-                return Step(Fraction(0), unknowns=(label,))
+                return Step(Fraction(0), unknowns=(label,), term=Leaf(None, label))
             case ast.Name(id=name) if name[1:] in self.steps:
                 return self.steps[name[1:]]
             case ast.Constant(value=int() | float() as number):
-                return self._number(Fraction(str(number)))
+                return self._number(Fraction(str(number)), label)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 step = self._value(operand, label)
-                return replace(step, value=-step.value)
+                return replace(step, value=-step.value, term=Operation(Leaf(Fraction(0)), "-", step.term))
             case ast.BinOp(left=left, op=ast.Add() | ast.Sub() | ast.Mult() | ast.Div() as sign, right=right):
                 return _joined(self._value(left, label), sign, self._value(right, label))
         raise _Refused
 
-    def _number(self, value: Fraction) -> Step:
+    def _number(self, value: Fraction, label: str) -> Step:
         if value in self._units:
-            return Step(value, frozenset([value]), units=self._units[value])
+            return Step(value, frozenset([value]), units=self._units[value], term=Leaf(value, label))
         # A model may write out an earlier step's result in place of its name.
         for step in self.steps.values():
             if step.value == value and not step.unknowns:
@@ -131,7 +134,8 @@ def _joined(left: Step, sign: ast.operator, right: Step) -> Step:
     else:
         value, units = Fraction(0) if right.unknowns else left.value / right.value, _Units()
     working = tuple(dict.fromkeys(left.working + right.working))
-    return Step(value, left.numbers | right.numbers, unknowns, units, working)
+    term = Operation(left.term, _SIGNS[type(sign)], right.term)
+    return Step(value, left.numbers | right.numbers, unknowns, units, working, term=term)
 
 
 def _units_by_number(material: str) -> dict[Fraction, _Units]:

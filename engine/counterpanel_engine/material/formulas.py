@@ -46,6 +46,7 @@ class Sheet(BaseModel):
     """Defined names that hold only on this sheet."""
     is_hidden: bool = False
     hidden_rows: list[int] = []
+    hidden_columns: list[int] = []
 
     def value_at(self, address: str) -> Value:
         row, column = place_of(address)

@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -27,23 +28,24 @@ def values_at(workbook: Workbook, places: Sequence[Place]) -> dict[Place, Value]
     return dict(zip(places, pickle.loads(child.stdout), strict=True))
 
 
-def _limit(seconds: int) -> None:
+def limit(seconds: int) -> None:
+    """This process is ended once it has used so much more processor time, or too much memory."""
     if sys.platform != "win32":
         import resource
 
         for kind, most in (
             (resource.RLIMIT_CORE, 0),
-            (resource.RLIMIT_CPU, seconds),
+            (resource.RLIMIT_CPU, round(time.process_time()) + seconds),
             (resource.RLIMIT_DATA, _MOST_BYTES),
         ):
             # It may be lower already.
             with suppress(ValueError, OSError):
-                resource.setrlimit(kind, (most, most))
+                resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))
 
 
 def _main() -> None:
     workbook, places, seconds = pickle.load(sys.stdin.buffer)
-    _limit(seconds)
+    limit(seconds)
     engine = workbook.engine(trusting=True)
     engine.evaluate()
     pickle.dump([engine.get_cell_value(*place) for place in places], sys.stdout.buffer)

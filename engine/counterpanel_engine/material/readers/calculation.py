@@ -29,6 +29,7 @@ def calculated(book: Book) -> Workbook | None:
             names=grid.names,
             is_hidden=grid.is_hidden,
             hidden_rows=sorted(grid.hidden_rows),
+            hidden_columns=sorted(grid.hidden_columns),
         )
         for grid in book.grids
     ]

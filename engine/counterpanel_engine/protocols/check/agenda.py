@@ -16,11 +16,13 @@ from counterpanel_engine.protocols.check.givens import MOST_SENTENCES, Given, gi
 from counterpanel_engine.protocols.check.grids import MOST_ROWS, Grid, grids_in
 from counterpanel_engine.protocols.check.limit_tests import LimitTest
 from counterpanel_engine.protocols.check.limits import is_a_ratio, limits_among
+from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.passages import DocumentLookup, GapSearch
 from counterpanel_engine.protocols.check.result import Finding, Outcome, Passed
 from counterpanel_engine.protocols.check.sheet_claims import check_changes, check_quoted
 from counterpanel_engine.protocols.check.totals import check_totals
 from counterpanel_engine.protocols.check.translation import Translation
+from counterpanel_engine.protocols.check.workings import recipe_of_sum
 from counterpanel_engine.text.language import language_of
 
 MOST_TESTS = 8
@@ -84,7 +86,8 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
 def _written_sums(sentences: Sequence[Passage]) -> Iterator[Outcome]:
     for sentence in (each for each in sentences if re.search(r"\d\D.*\d", each.text)):
         for each in sums_in(sentence.text):
-            place = {"quote": sentence.text, "where": sentence.where, "working": f"{each.working} = {each.value}"}
+            working, recipe = f"{each.working} = {each.value}", recipe_of_sum(each, sentence)
+            place = {"quote": sentence.text, "where": sentence.where, "working": working, "recipe": recipe}
             if each.right:
                 yield Passed(kind="figure", text=f"{RIGHT_SUM} {each.text} adds up.", **place)
             else:
@@ -122,7 +125,10 @@ def _tests(
     tables = "\n".join(grid.text for grid in grids if len(grid.text) <= _MOST_TABLE_CHARS)[:_MOST_TABLE_CHARS]
     bounds = {limit.given for limit in limits}
     claims = [each for each in claims_among(own, givens, has_tables=bool(tables)) if each.given not in done | bounds]
-    yield from (ClaimTest(each, tables) for each in claims)
+    origins = Origins(givens, grids)
+    for claim in claims:
+        shown = [each for each in givens[: givens.index(claim.given)] if each.phrase in claim.case]
+        yield ClaimTest(claim, tables, origins.among(shown))
     if any(each.is_a_problem for each in claims):
         # What someone has in a set problem is no limit on the user's plan.
         return
@@ -134,7 +140,7 @@ def _tests(
     operands = [each for each in [*givens, *givens_in(rows)] if each not in bounds]
     # A running balance has already held the cash against all that comes in and goes out.
     for limit in (each for each in limits if not (has_a_balance and each.given.currency)):
-        test = LimitTest.of(limit, limits, operands, case)
+        test = LimitTest.of(limit, limits, operands, case, origins)
         if (test.reading or test.amounts) and not is_a_ratio(limit):
             yield test
         else:

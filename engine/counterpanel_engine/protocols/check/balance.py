@@ -7,11 +7,13 @@ from fractions import Fraction
 from itertools import accumulate
 
 from counterpanel_engine.figures.arithmetic import money
+from counterpanel_engine.figures.recipes import Goal, Number, Recipe, RecipeWriter
 from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.dates import MONTHS
 from counterpanel_engine.protocols.check.givens import Given
 from counterpanel_engine.protocols.check.grids import Grid, Series
+from counterpanel_engine.protocols.check.origins import number_said
 from counterpanel_engine.protocols.check.result import Finding, Outcome, Passed
 
 _PERIOD = re.compile(
@@ -28,26 +30,34 @@ class Amount:
     label: str
     value: Fraction
     place: Passage
+    number: Number
 
 
 def check_balances(grids: Sequence[Grid], givens: Sequence[Given]) -> Iterator[Outcome]:
-    labelled = [Amount(*each) for grid in grids for each in grid.labelled_values()]
+    labelled = [
+        Amount(row.label, value, row.place, row.number(at))
+        for grid in grids
+        for row in grid.rows
+        if (at := row.only_figure) and (value := row.values[at]) is not None
+    ]
     said = [
-        Amount(each.phrase, each.value, each.sentence)
+        Amount(each.phrase, each.value, each.sentence, number_said(each))
         for each in givens
         if each.currency and each.value is not None and not each.period
     ]
-    in_time = [series for grid in grids for series in grid.series() if _runs_through_time(series)]
+    in_time = [series for grid in grids for series in grid.series() if runs_through_time(series)]
     has_credit = any(_is_affirmed("credit", each.sentence.text) for each in givens)
     if stated := [
         each for each in in_time if cues.found("balance", each.name) and cues.found("opening_cash", each.name)
     ]:
-        yield _lowest_point(stated[-1], stated[-1].values, stated[-1].place, "", is_sure=not has_credit)
+        outcome = _lowest_point(stated[-1], stated[-1].values, stated[-1].place, "", is_sure=not has_credit)
+        outcome.recipe = _recipe(stated[-1], None)
+        yield outcome
     elif flows := [each for each in in_time if cues.found("net_flow", each.name) and min(each.values) < 0]:
         yield from _from_the_opening(flows[-1], [*labelled, *said], givens, is_sure=len(flows) == 1 and not has_credit)
 
 
-def _runs_through_time(series: Series) -> bool:
+def runs_through_time(series: Series) -> bool:
     are_periods = all(map(_PERIOD.match, series.steps)) or _PERIOD_HEADING.fullmatch(series.steps_heading)
     return len(series.steps) >= _FEWEST_PERIODS and bool(are_periods)
 
@@ -64,7 +74,9 @@ def _from_the_opening(
         if deepest < 0:
             need = money(-deepest, flow.currency)
             text = f"Your forecast needs {need} of cash to get through its losses, and the opening cash is not given."
-            yield Finding(kind="missing_fact", status="open", text=text, quote=flow.place.text, where=flow.place.where)
+            recipe = _recipe(flow, Number(name="opening_cash", label="Opening cash", value=None, unit=flow.currency))
+            place = {"quote": flow.place.text, "where": flow.place.where}
+            yield Finding(kind="missing_fact", status="open", text=text, recipe=recipe, **place)
         return
     whole = max(cash, key=lambda each: each.value)
     opening = _what_is_left(whole, amounts, flow) or whole
@@ -79,7 +91,27 @@ def _from_the_opening(
         outcome.working = (
             f"{outcome.working} With your other {money(other, flow.currency)} a month, the lowest is {lowest}."
         )
+    outcome.recipe = _recipe(flow, opening.number)
     yield outcome
+
+
+def _recipe(series: Series, opening: Number | None) -> Recipe:
+    """Without an opening amount, the series is the balance itself."""
+    writer = RecipeWriter()
+    balances = [writer.number(each.model_copy(update={"is_signed": True})) for each in series.numbers]
+    if opening:
+        added = accumulate(
+            balances, lambda total, flow: writer.step(f"{total} + {flow}"), initial=writer.number(opening)
+        )
+        balances = list(added)
+    return writer.recipe(
+        *balances,
+        name="lowest_cash",
+        label="Lowest cash",
+        unit=series.currency or (opening.unit if opening else ""),
+        periods=[*["Start"] * bool(opening), *series.steps],
+        goal=Goal(kind="at_least", bound="0"),
+    )
 
 
 def _what_is_left(cash: Amount, amounts: list[Amount], flow: Series) -> Amount | None:

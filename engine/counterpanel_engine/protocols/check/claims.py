@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from counterpanel_engine.figures.arithmetic import could_be_rounded, money, shown
 from counterpanel_engine.figures.formulas import worked_steps
+from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import Given
+from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
+from counterpanel_engine.protocols.check.workings import recipe_of_claim
 from counterpanel_engine.rounds import prompts
 
 _WORKING = re.compile(r"\d[^=]*=[^=]*\d|=.*\d.*[-+*/x×].*\d")
@@ -88,7 +91,8 @@ def _hidden(
 @dataclass(frozen=True)
 class ClaimTest(Translation):
     claim: Claim
-    tables: str = ""
+    tables: str
+    origins: Origins
 
     examples = "check/claim_examples"
 
@@ -110,7 +114,10 @@ class ClaimTest(Translation):
         value, working = answer.value, "; ".join(answer.working).removesuffix(f" ({_ANSWER})")
         given = self.claim.given
         assert given.value is not None
-        place = {"quote": given.sentence.text, "where": given.sentence.where, "working": working}
+        writer = RecipeWriter()
+        formula = self.origins.formula(answer.term, writer) + " / 100" * (given.is_percent and abs(value) > 1)
+        recipe = recipe_of_claim(given, formula, writer)
+        place = {"quote": given.sentence.text, "where": given.sentence.where, "working": working, "recipe": recipe}
         if answer.unknowns:
             text = f"Your figure of {given.written} rests on the figure for {answer.unknowns[0]}, which is not given."
             return Worked.lacking(answer.unknowns[0], Finding(kind="missing_fact", status="open", text=text, **place))

@@ -7,9 +7,11 @@ from fractions import Fraction
 
 from counterpanel_engine import text
 from counterpanel_engine.figures.arithmetic import money
+from counterpanel_engine.figures.recipes import Recipe, RecipeWriter, constant
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import Given, stem, stems
 from counterpanel_engine.protocols.check.limits import Limit, Sides
+from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.translation import Worked
 
 _SPEAKS_OF_THE_PLAN = re.compile(r"\b(I|we|plan)\b", re.IGNORECASE)
@@ -33,7 +35,7 @@ class Item:
         return Fraction(0) if 0 in values else None if None in values else value
 
 
-def own_reading(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]) -> Worked | None:
+def own_reading(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given], origins: Origins) -> Worked | None:
     """None unless code can match each amount to one of the things that the plan counts."""
     if not (items := _items(limit, limits, operands)):
         return None
@@ -42,7 +44,20 @@ def own_reading(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]
     total = sum(filter(None, values), Fraction(0))
     lacking = next((each.name for each, value in zip(items, values, strict=True) if value is None), None)
     result = "?" if lacking else f"{money(total, unit.currency)} {unit.noun}".strip()
-    return limit.held_against(Sides(total, limit.value, f"{' + '.join(e.shown for e in items)} = {result}", lacking))
+    working = f"{' + '.join(each.shown for each in items)} = {result}"
+    return limit.held_against(Sides(total, limit.value, working, lacking, _recipe(limit, items, origins)))
+
+
+def _recipe(limit: Limit, items: Sequence[Item], origins: Origins) -> Recipe:
+    writer, unit = RecipeWriter(), limit.unit or limit.given
+
+    def product(factors: Sequence[Given]) -> str:
+        scale = factors[-1].scale_to(unit) or Fraction(1)
+        return " * ".join(
+            [*(writer.number(origins.number(each)) for each in factors), *[constant(scale)] * (scale != 1)]
+        )
+
+    return limit.recipe(" + ".join(product(each.factors) for each in items), product([limit.given]), writer)
 
 
 def _items(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]) -> list[Item]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from counterpanel_engine.figures.formulas import worked_steps
+from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import Given, in_one_unit, stems
 from counterpanel_engine.protocols.check.ledger import own_reading
 from counterpanel_engine.protocols.check.limits import Limit, Sides
+from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
 from counterpanel_engine.rounds import prompts
 
@@ -29,11 +31,14 @@ class LimitTest(Translation):
     reading: Worked | None
     is_fixed: bool
     """Nothing in the case could multiply the limit, or add to it."""
+    origins: Origins
 
     examples = "check/limit_examples"
 
     @classmethod
-    def of(cls, limit: Limit, limits: Sequence[Limit], operands: Sequence[Given], case: str) -> "LimitTest":
+    def of(
+        cls, limit: Limit, limits: Sequence[Limit], operands: Sequence[Given], case: str, origins: Origins
+    ) -> "LimitTest":
         alike = [each for each in operands if each.value and each.scale_to(limit.given)]
         unit = max([limit.given, *alike], key=lambda each: limit.given.scale_to(each) or 0)
         limit = limit.measured_in(unit)
@@ -44,8 +49,9 @@ class LimitTest(Translation):
         others = amounts | {each.value for each in operands}
         lasts = limit.given.period and any(each.span not in (None, "hour") for each in operands)
         is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
-        reading = own_reading(limit, limits, operands)
-        return cls(limit, in_one_unit(case, unit), amounts, others, reading, not (lasts or is_added_to))
+        reading = own_reading(limit, limits, operands, origins)
+        is_fixed = not (lasts or is_added_to)
+        return cls(limit, in_one_unit(case, unit), amounts, others, reading, is_fixed, origins.among(operands, unit))
 
     @property
     def subject(self) -> str:
@@ -74,5 +80,12 @@ class LimitTest(Translation):
         if is_mixed_up or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
             return None
         working = "; ".join(dict.fromkeys(plan.working + bound.working))
-        sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None))
+        writer, origins = RecipeWriter(), self.origins
+        with_the_limit = origins.among(
+            [self.limit.given, *(e for e in origins.givens if e.value != stated)], origins.unit
+        )
+        recipe = self.limit.recipe(
+            origins.formula(plan.term, writer), with_the_limit.formula(bound.term, writer), writer
+        )
+        sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
         return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)

@@ -7,8 +7,10 @@ from fractions import Fraction
 
 from counterpanel_engine.figures.arithmetic import money
 from counterpanel_engine.figures.measures import measure_named
+from counterpanel_engine.figures.recipes import Goal, Recipe, RecipeWriter, constant
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import Given, stems
+from counterpanel_engine.protocols.check.origins import number_said
 from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.protocols.check.translation import Worked
 
@@ -22,6 +24,7 @@ class Sides:
     working: str
     lacking: str | None = None
     """What the plan also needs a figure for, which was taken as nothing."""
+    recipe: Recipe | None = None
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,22 @@ class Limit:
     def measured_in(self, unit: Given) -> "Limit":
         return replace(self, unit=unit)
 
+    def recipe(self, plan: str, bound: str, writer: RecipeWriter) -> Recipe:
+        """From two formulas in the unit that it is tested in."""
+        if self._scale != 1:
+            plan, bound = (f"({each}) / {constant(self._scale)}" for each in (plan, bound))
+        return writer.recipe(
+            plan,
+            name=f"total_for_{number_said(self.given).name}",
+            label=f"Total for “{self.given.phrase}”",
+            unit=self.given.currency,
+            goal=Goal(kind="at_most" if self.is_upper else "at_least", bound=bound),
+        )
+
     def held_against(self, sides: Sides, *, may_omit: bool = False) -> Worked:
         sentence, margin = self.given.sentence, sides.limit - sides.plan
-        place = {"quote": sentence.text, "where": sentence.where, "working": sides.working or self._shown(sides.plan)}
+        working = sides.working or self._shown(sides.plan)
+        place = {"quote": sentence.text, "where": sentence.where, "working": working, "recipe": sides.recipe}
         is_kept = margin >= 0 if self.is_upper else margin <= 0
         # What is known may settle it: a further cost cannot bring a plan back under its limit.
         if sides.lacking and (is_kept or not self.is_upper):

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from counterpanel_engine.domain.run import MainPoints, Run
+from counterpanel_engine.figures.recipes import Recipe
 
 Kind = Literal["wrong_figure", "broken_limit", "missing_fact", "contradiction", "false_premise"]
 Status = Literal["proven", "upheld", "open", "dismissed"]
@@ -23,6 +24,8 @@ class Finding(BaseModel):
     """The models whose working led to it."""
     reply: tuple[str, str] | None = None
     """The seat and the round of the reply that it shows."""
+    recipe: Recipe | None = None
+    """Its working, for what-if."""
 
     @property
     def holds(self) -> bool:
@@ -39,6 +42,7 @@ class Passed(BaseModel):
     working: str
     by: list[str] = [CODE]
     reply: tuple[str, str] | None = None
+    recipe: Recipe | None = None
 
 
 Outcome = Finding | Passed
