@@ -54,6 +54,11 @@ class Canvas:
         self._add(y, f'<polyline points="{_listed(shaft)}" fill="none" stroke="{colour}" stroke-width="1"{dashes}/>')
         self._add(y, f'<polygon points="{_listed([*head, (x, y)])}" fill="{colour}"/>')
 
+    def line(self, points: Sequence[Point], colour: str, *, dashed: bool = False) -> None:
+        stroke = 'stroke-width="0.9" stroke-dasharray="3 2"' if dashed else 'stroke-width="1.5"'
+        shape = f'<polyline points="{_listed(points)}" fill="none" stroke="{colour}" {stroke} stroke-linejoin="round"/>'
+        self._add(max(y for _, y in points) + 1, shape)
+
     def badge(self, centre: Point, letter: str, colour: str, *, hollow: bool = False) -> None:
         x, y = centre
         fill, ink = (self.theme.paper, colour) if hollow else (colour, self.theme.paper)

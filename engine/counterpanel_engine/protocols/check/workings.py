@@ -1,4 +1,4 @@
-"""Turns a sum that is written out, such as 200 × 5% × $10, into a recipe."""
+"""Turns a sum that is written out, such as 200 x 5% x $10, into a recipe."""
 
 from collections.abc import Callable
 from fractions import Fraction

@@ -1,0 +1,1 @@
+"""Works a result out again with other numbers. No model is called."""

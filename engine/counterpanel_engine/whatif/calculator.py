@@ -1,0 +1,80 @@
+"""Talks to the process that recomputes one workbook, so that no formula can hang or end this one."""
+
+import pickle
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from counterpanel_engine.material.formulas import Value, Workbook
+from counterpanel_engine.material.recomputing import Place
+from counterpanel_engine.whatif.survey import Survey
+from counterpanel_models.errors import CounterpanelError
+from counterpanel_models.system import children
+
+MOST_SECONDS = 10
+"""Of processor time, for one calculation. A busy machine is given three times as long on the clock."""
+
+
+class Uncomputable(CounterpanelError):
+    pass
+
+
+class Calculator:
+    def __init__(self, name: str, workbook: Workbook) -> None:
+        self._name, self._workbook = name, workbook
+        self._child: subprocess.Popen[bytes] | None = None
+        self._turn = threading.Lock()
+        self._is_closed = False
+        self.survey: Survey = self._start()
+
+    def values(self, changes: Mapping[Place, Value], places: Sequence[Place]) -> list[Value]:
+        """With the workbook as it was saved, but for `changes`. Any thread may call it."""
+        with self._turn:
+            if self._child is None:
+                self._start()
+            return list(self._exchange((dict(changes), places)))
+
+    def close(self) -> None:
+        self._is_closed = True
+        if child := self._child:
+            child.kill()
+        with self._turn:
+            self._stop()
+
+    def _start(self) -> Any:
+        if self._is_closed:
+            raise Uncomputable(f"{self._name} has been closed. Open the run again.")
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self._child = subprocess.Popen(children.own_module(f"{__package__}.worker"), **pipes, **children.APART)
+        return self._exchange(self._workbook)
+
+    def _exchange(self, request: object) -> Any:
+        child = self._child
+        assert child
+        assert child.stdin
+        assert child.stdout
+        watchdog = threading.Timer(3 * MOST_SECONDS, child.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            pickle.dump((MOST_SECONDS, request), child.stdin)
+            child.stdin.flush()
+            return pickle.load(child.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._stop()
+            limits = f"within {MOST_SECONDS} seconds and 2 GB of memory"
+            raise Uncomputable(f"{self._name} could not be recomputed {limits}.") from None
+        except KeyboardInterrupt:
+            self._stop()
+            raise
+        finally:
+            watchdog.cancel()
+
+    def _stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.kill()
+            with suppress(OSError), child:
+                pass

@@ -1,0 +1,112 @@
+"""Moves each input in turn, for its break-even and for its bar in the tornado chart."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from counterpanel_engine.domain.scenario import Input, Scenario, Swing, Tornado
+from counterpanel_engine.whatif.amounts import amount, number_in
+from counterpanel_engine.whatif.break_even import nearest_turn
+from counterpanel_engine.whatif.calculator import Uncomputable
+from counterpanel_engine.whatif.changes import Changes
+from counterpanel_engine.whatif.model import Model
+from counterpanel_engine.whatif.parts import Lever, Reading, Result
+
+_MOST_FINALS, _MOST_SWINGS = 20, 8
+SWING = 0.1
+"""How far an input without a range is moved."""
+
+
+class _Stopped(Exception):
+    pass
+
+
+def explored(scenario: Scenario, model: Model, changes: Changes, must_stop: Callable[[], bool]) -> Scenario:
+    """With break-evens and a tornado, for as many inputs as there is time for."""
+    scenario = scenario.model_copy()
+    scenario.inputs, scenario.series = ([e.model_copy() for e in some] for some in (scenario.inputs, scenario.series))
+    levers = model.levers | model.series
+    sought = [each for each in [*scenario.series, *scenario.inputs] if levers[each.name].is_sought]
+    sought.sort(key=lambda each: (bool(each.part_of), each.source == "given"))
+    trial, done = _Trial(model, changes, must_stop), 0
+    try:
+        for each in sought if trial.targets else ():
+            if not each.part_of:
+                trial.swing(levers[each.name], each)
+            trial.find_break_even(levers[each.name], each)
+            done += 1
+    except (_Stopped, Uncomputable) as error:
+        cause = str(error) or "Time ran out."
+        told = f"{cause} Break-evens were sought for only {done:,} of {len(sought):,} inputs."
+        scenario.notes = [*scenario.notes, told]
+    for some in (scenario.inputs, scenario.series):
+        some.sort(key=lambda each: each.distance)
+    scenario.tornado = trial.tornado()
+    return scenario
+
+
+class _Trial:
+    def __init__(self, model: Model, changes: Changes, must_stop: Callable[[], bool]) -> None:
+        self._model, self._values, self._must_stop = model, changes.values, must_stop
+        limits = [each for each in model.results.values() if each.limit]
+        finals = [each for each in model.results.values() if each.is_final and not each.limit]
+        self.targets, self._limits = [*limits, *finals[-_MOST_FINALS:]], len(limits)
+        self._now = list(model.read(self._values, self.targets).values())
+        self._swings: list[list[Swing]] = [[] for _ in self.targets]
+
+    def swing(self, lever: Lever, shown: Input) -> None:
+        value = shown.value or 0
+        low, high = shown.range or sorted((value * (1 - SWING), value * (1 + SWING)))
+        ends = amount(low, lever.unit), amount(high, lever.unit)
+        for swings, *readings in zip(self._swings, self._read(lever, low), self._read(lever, high), strict=True):
+            at_low, at_high = (number_in(each.value) for each in readings)
+            if at_low is not None and at_high is not None and not math.isclose(at_low, at_high):
+                swings.append(Swing(label=lever.label, ends=ends, results=(at_low, at_high)))
+
+    def find_break_even(self, lever: Lever, shown: Input) -> None:
+        start, now = shown.value or 0, self._margins_of(self._now)
+        # A cost does not turn into an income, nor a share grow past the whole.
+        least = -math.inf if lever.is_signed or start < 0 else 0
+        most = 0 if start < 0 and not lever.is_signed else 1 if lever.unit == "%" and 0 <= start <= 1 else math.inf
+        if turn := nearest_turn(start, now, partial(self._margins, lever), self._limits, (least, most)):
+            target = self.targets[turn.result]
+            shown.break_even, shown.decides, shown.turns_a_test = turn.value, target.name, bool(target.limit)
+            shown.shift = (turn.value - start) / abs(start) if start else None
+            holds = (now[turn.result] or 0) >= 0
+            shown.turning = _turning(target, amount(turn.value, lever.unit), holds=holds, is_upward=turn.is_upward)
+
+    def tornado(self) -> Tornado | None:
+        """Of a test that fails, or else of the test or the result that most inputs move."""
+        margins = self._margins_of(self._now)
+
+        def weight(at: int) -> tuple[bool, bool, int, int]:
+            return at < self._limits, at < self._limits and (margins[at] or 0) < 0, len(self._swings[at]), at
+
+        moved = [at for at, swings in enumerate(self._swings) if swings and margins[at] is not None]
+        if (at := max(moved, key=weight, default=None)) is None:
+            return None
+        target, now = self.targets[at], self._now[at]
+        widest = sorted(self._swings[at], key=lambda each: -abs(each.results[0] - each.results[1]))[:_MOST_SWINGS]
+        bound = now.bound if target.limit else None
+        return Tornado(of=target.label, value=number_in(now.value), bound=bound, unit=target.unit, swings=widest)
+
+    def _read(self, lever: Lever, value: float) -> list[Reading]:
+        if self._must_stop():
+            raise _Stopped
+        return list(self._model.read(lever.moved_to(value, self._values), self.targets).values())
+
+    def _margins(self, lever: Lever, value: float) -> list[float | None]:
+        return self._margins_of(self._read(lever, value))
+
+    def _margins_of(self, readings: Sequence[Reading]) -> list[float | None]:
+        return [reading.margin(target) for reading, target in zip(readings, self.targets, strict=True)]
+
+
+def _turning(target: Result, value: str, *, holds: bool, is_upward: bool) -> str:
+    if not target.limit:
+        return f"{target.label} crosses zero at {value}."
+    is_cash = bool(target.recipe and target.recipe.periods)
+    if holds:
+        verb = "Cash runs out" if is_cash else f"{target.label} fails"
+        return f"{verb} {'above' if is_upward else 'below'} {value}."
+    return f"{'Cash lasts' if is_cash else f'{target.label} holds'} at {value} or {'more' if is_upward else 'less'}."

@@ -1,0 +1,82 @@
+"""Names each cell of a workbook as its reader would: by its address, and by the words beside and above it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+
+from counterpanel_engine import text
+from counterpanel_engine.figures.recipes import Cell
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.material.formulas import Sheet, Value, address_of
+from counterpanel_engine.material.recomputing import Place
+from counterpanel_engine.material.sections import cells_of, clipped
+from counterpanel_engine.protocols.check.grids import YEAR, unit_of
+
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d|\d+:\d\d")
+_LONGEST_LABEL = 60
+_SHEET = "sheet "
+
+
+@dataclass(frozen=True, slots=True)
+class SheetCell:
+    place: Place
+    name: str
+    label: str
+    value: Value
+    unit: str
+    in_text: Cell | None
+    """None if it is hidden."""
+    is_a_label: bool
+    """Words, a date or a heading's year."""
+
+
+def cells_of_workbook(file: Attachment, results: Mapping[Place, Value]) -> Iterator[SheetCell]:
+    """`results` stand in for the formulas' saved values."""
+    for index, sheet in enumerate(file.workbook.sheets if file.workbook else ()):
+        yield from _cells(file, index, sheet, results)
+
+
+def address_in(file: Attachment, cell: Cell) -> str | None:
+    """For a sheet that has no formulas, and so is known only by its text."""
+    section = file.sections[file.contents.section_of(cell.line)] if file.sections else None
+    if section is None or not section.label.startswith(_SHEET):
+        return None
+    return f"{section.label.removeprefix(_SHEET)}!{address_of(cell.line - section.start + 1, cell.index + 1)}"
+
+
+def _cells(file: Attachment, index: int, sheet: Sheet, results: Mapping[Place, Value]) -> Iterator[SheetCell]:
+    title = text.one_line(sheet.title)
+    section = next((each for each in file.sections if each.unit == "row" and each.label == _SHEET + title), None)
+    headings: dict[int, str] = {}
+    for row, saved in enumerate(sheet.rows, 1):
+        line = section.start + row - 1 if section and row <= section.end - section.start else None
+        visible = (column for column in count(1) if column not in sheet.hidden_columns)
+        in_line = [] if line is None else cells_of(file.contents.lines[line])
+        written = {
+            column: (at, words) for (at, words), column in zip(enumerate(in_line), visible, strict=False) if words
+        }
+        values = {column: results.get((index, row, column), value) for column, value in enumerate(saved, 1)}
+        shown = {c: written[c][1] if c in written else str(v) for c, v in values.items() if v is not None}
+        if not shown:
+            headings = {}
+        years = {column for column, words in shown.items() if YEAR.fullmatch(words)}
+        labels = {c for c, words in shown.items() if isinstance(values[c], str) or _DATE_OR_TIME.match(words)}
+        labels |= years if len(years) > 1 and not headings.keys() & years else set()
+        beside, is_alone = "", len(shown.keys() - labels) <= 1
+        for column, words in shown.items():
+            name, above = f"{title}!{address_of(row, column)}", headings.get(column, "")
+            label = (beside or above) if is_alone else ", ".join(filter(None, [above, beside]))
+            cell = (
+                None
+                if line is None or column not in written
+                else Cell(file=file.name, line=line, index=written[column][0])
+            )
+            yield SheetCell(
+                (index, row, column), name, label or name, values[column], unit_of(words), cell, column in labels
+            )
+            if column in labels:
+                beside = clipped(words, _LONGEST_LABEL)
+                # In a list of names and values, one value that is a word heads nothing.
+                if len(labels) == len(shown):
+                    headings[column] = beside
