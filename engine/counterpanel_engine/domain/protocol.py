@@ -9,7 +9,7 @@ from counterpanel_engine.domain.request import Request
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.reports.layout import Layout
 from counterpanel_engine.rounds import prompts
-from counterpanel_engine.rounds.events import Listener
+from counterpanel_engine.rounds.events import Found, Listener
 from counterpanel_engine.rounds.seating import Seat, Specialist
 from counterpanel_engine.rounds.session import Session
 from counterpanel_engine.text.language import language_of
@@ -59,6 +59,8 @@ class User:
     """The questions that a run may put to its user. Each is None where nobody is there to ask."""
 
     edit_specialists: EditSpecialists | None = None
+    goes_on: Callable[[Sequence[Found]], bool] | None = None
+    """Told of a flaw or a needed fact before the long wait. False cancels the run, so that they can mend it."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
+from counterpanel_engine.domain.follow_ups import FollowUp
 from counterpanel_engine.domain.outcomes import Outcome
+from counterpanel_engine.domain.scenario import Scenario
 from counterpanel_engine.rounds.seating import Independence
 from counterpanel_engine.text.display import counted, duration
 
@@ -90,6 +92,9 @@ class Run(BaseModel):
     """The request's other fields, such as its options and its number of specialists."""
     rerun: RerunRecord | None = None
     outcome: Outcome = Outcome()
+    what_if: Scenario | None = None
+    """In brief, with nothing changed."""
+    follow_ups: list[FollowUp] = []
 
     @property
     def passed(self) -> bool:

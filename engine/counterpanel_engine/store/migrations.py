@@ -88,3 +88,19 @@ def _votes(db: Database) -> None:
         )"""
     )
     db.execute("PRAGMA user_version = 3")
+
+
+@migrations(name="004_what_ifs_and_follow_ups")
+def _what_ifs_and_follow_ups(db: Database) -> None:
+    its_run = "REFERENCES runs (id) ON DELETE CASCADE"
+    db.execute(f"CREATE TABLE what_ifs (run_id TEXT PRIMARY KEY {its_run}, scenario TEXT NOT NULL)")
+    db.execute(
+        f"""CREATE TABLE follow_ups (
+            number INTEGER PRIMARY KEY,
+            run_id TEXT NOT NULL {its_run},
+            follow_up TEXT NOT NULL,
+            attempts TEXT NOT NULL
+        )"""
+    )
+    db.execute("CREATE INDEX follow_ups_by_run ON follow_ups (run_id)")
+    db.execute("PRAGMA user_version = 4")

@@ -18,7 +18,7 @@ from counterpanel_engine.domain.request import Request
 from counterpanel_engine.domain.run import Rerun, Run, UsedModel
 from counterpanel_engine.protocols.registry import PROTOCOLS, run_from
 from counterpanel_engine.rounds.events import Attempt, Stored, Warned
-from counterpanel_engine.store import faults, listing, outcomes, owner, records, search, votes
+from counterpanel_engine.store import afterwards, faults, listing, outcomes, owner, records, search, votes
 from counterpanel_engine.store.connection import connect, writing
 from counterpanel_models.errors import InputError, Remedy
 
@@ -70,6 +70,7 @@ class Store:
             run = run_from(kept | records.opening(request, plan, [*stopped.models, *models]))
             self.db.execute("UPDATE runs SET owner = ? WHERE id = ?", [owner.this_process(), run.id])
             self.db.execute("UPDATE records SET refs = ? WHERE run_id = ?", [_references(models), run.id])
+            self.db.execute("DELETE FROM what_ifs WHERE run_id = ?", [run.id])
             if run.attachments != stopped.attachments:
                 self.db.execute("UPDATE requests SET request = ? WHERE run_id = ?", [request.model_dump_json(), run.id])
             self._save(run)
@@ -113,7 +114,7 @@ class Store:
         return self.run(id_or_prefix)
 
     def _as_shown(self, run: Run) -> Run:
-        return votes.attach(self.db, outcomes.attach(self.db, run))
+        return afterwards.attach(self.db, votes.attach(self.db, outcomes.attach(self.db, run)))
 
     def _as_stored(self, id_or_prefix: str) -> Run:
         found = listing.find(self.db, id_or_prefix)
@@ -179,4 +180,4 @@ def _references(models: Sequence[UsedModel]) -> str:
 
 
 def _dumped(run: Run) -> str:
-    return run.model_dump_json(exclude={"outcome"})
+    return run.model_dump_json(exclude={"outcome", "what_if", "follow_ups"})

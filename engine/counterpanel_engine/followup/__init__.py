@@ -1,0 +1,1 @@
+"""One model answers a question about a finished run."""

@@ -1,0 +1,113 @@
+"""Puts the question to one model, and verifies what it quotes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from counterpanel_engine import text
+from counterpanel_engine.domain.follow_ups import FollowUp, Quote
+from counterpanel_engine.domain.request import Request
+from counterpanel_engine.domain.run import Run
+from counterpanel_engine.figures.check import check_figures
+from counterpanel_engine.followup.passages import RECORD, chosen, passages_of
+from counterpanel_engine.forms.base import Rejected
+from counterpanel_engine.forms.contract import Contract, Form
+from counterpanel_engine.forms.leaves import Block, Choice
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.material.relevance import terms_of
+from counterpanel_engine.material.sections import Passage, clipped
+from counterpanel_engine.material.sources import Material
+from counterpanel_engine.rounds import prompts
+from counterpanel_engine.rounds.events import Attempt, Listener
+from counterpanel_engine.rounds.seating import ANSWERER, Seat
+from counterpanel_engine.rounds.session import Ask, Session
+from counterpanel_engine.text.language import language_of
+from counterpanel_models.errors import CounterpanelError, InputError
+from counterpanel_models.port import Model
+from counterpanel_models.scheduler import Scheduler
+
+ROUND = "Follow-up"
+NOTHING = "No passage says."
+_LONGEST_QUESTION = 1000
+_LOCAL_ROOM, _REMOTE_ROOM = 1400, 6000
+"""In characters of passages."""
+
+
+class Grounded(Contract):
+    quote: str = Field(title="Passage")
+    answer: Annotated[str, Block("PARAGRAPH", " ", "\n", tokens=110)] = Field(title="Answer")
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    run: Run
+    request: Request
+    record: Sequence[str]
+    """The lines of its report."""
+    question: str
+
+    def __post_init__(self) -> None:
+        if not text.words(self.question):
+            raise InputError("The question is empty. Write what you want to know about this run.")
+        if len(self.question) > _LONGEST_QUESTION:
+            raise InputError(f"The question has {len(self.question):,} characters. Keep it to {_LONGEST_QUESTION:,}.")
+
+
+def answered(
+    inquiry: Inquiry, model: Model, scheduler: Scheduler, listener: Listener
+) -> tuple[FollowUp, list[Attempt]]:
+    run, request, question = inquiry.run, inquiry.request, inquiry.question
+    earlier = run.follow_ups[-1] if run.follow_ups else None
+    # "And in May?" is about whatever was asked before.
+    about = f"{question} {earlier.question}" if earlier and len(terms_of(question)) < 2 else question
+    own = passages_of(request.question, request.attachments)
+    reading = chosen(about, _outcome(run), inquiry.record, own, _LOCAL_ROOM if model.is_local else _REMOTE_ROOM)
+    passages = [*reading.from_the_record, *reading.from_the_user]
+    groups = [("What was found", reading.from_the_record), ("From their own words and files", reading.from_the_user)]
+    brief = prompts.render("followup/brief", question=clipped(request.question, 350), groups=groups)
+    task = prompts.render(
+        "followup/task",
+        question=question,
+        earlier=earlier if about != question else None,
+        language=request.language or language_of(question),
+    )
+    form = Form.of(Grounded, quote=Choice.of([*(each.text for each in passages), NOTHING], open_to_remote=True))
+    session = Session(brief, [model], run.seed, scheduler, listener, lambda _: None).without_thought()
+    ask = Ask(
+        Seat("drafter", ANSWERER, model), task, form, lambda said: _verified(said.quote, passages), follow_up=True
+    )
+    outcome = session.ask(ROUND, ask)
+    if (said := outcome.value) is None:
+        raise CounterpanelError(
+            f"{model.name} gave no usable answer: {outcome.attempts[-1].problem}. Try another model."
+        )
+    found = Attachment(name=RECORD, text="\n".join(each.text for each in reading.from_the_record))
+    material = Material(f"{request.question}\n{question}", [*request.attachments, found])
+    follow_up = FollowUp(
+        question=question,
+        answer=text.one_line(said.answer),
+        quotes=_verified(said.quote, passages),
+        figures=check_figures([text.one_line(said.answer)], material),
+        model=outcome.author.name,
+        asked_at=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+    return follow_up, outcome.attempts
+
+
+def _outcome(run: Run) -> list[str]:
+    points = {name: lines for name, lines in run.main_points.items() if name not in ("confidence", "questions")}
+    in_order = sorted(points, key=lambda name: name not in ("verdict", "findings"))
+    return [f"{name.capitalize()}: {line}" for name in in_order for line in points[name]]
+
+
+def _verified(quote: str, passages: Sequence[Passage]) -> list[Quote]:
+    """It must stand, word for word, in a passage that the model was given."""
+    if text.wording(quote) == text.wording(NOTHING):
+        return []
+    for each in passages:
+        if found := Material(each.text).find(quote.removeprefix("- ")):
+            return [Quote(text=found.text, where=each.where)]
+    raise Rejected(f"its quote was not in the passages, word for word. Copy one, or write “{NOTHING}”")
