@@ -17,12 +17,14 @@ if TYPE_CHECKING:
         CompareRun,
         Event,
         Finding,
+        FollowUp,
         Found,
         Hired,
         PanelRun,
         Plan,
         Progress,
         ReviewRun,
+        Scenario,
         SeatStarted,
         SeatWrote,
         Specialist,
@@ -31,8 +33,11 @@ if TYPE_CHECKING:
         audit,
         check,
         compare,
+        follow_up,
         panel,
         review,
+        save_background,
+        what_if,
     )
 
 __all__ = [
@@ -45,6 +50,7 @@ __all__ = [
     "CounterpanelError",
     "Event",
     "Finding",
+    "FollowUp",
     "Found",
     "Hired",
     "InputError",
@@ -52,6 +58,7 @@ __all__ = [
     "Plan",
     "Progress",
     "ReviewRun",
+    "Scenario",
     "SeatStarted",
     "SeatWrote",
     "Specialist",
@@ -60,8 +67,11 @@ __all__ = [
     "audit",
     "check",
     "compare",
+    "follow_up",
     "panel",
     "review",
+    "save_background",
+    "what_if",
 ]
 
 

@@ -5,10 +5,15 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack, cast
 
+from counterpanel.service import follow_up as asking
 from counterpanel.service import runs
+from counterpanel.service.what_if import WhatIf
+from counterpanel.userdata import backgrounds
+from counterpanel_engine.domain.follow_ups import FollowUp
 from counterpanel_engine.domain.plan import Plan
 from counterpanel_engine.domain.protocol import EditSpecialists, User
 from counterpanel_engine.domain.run import Run
+from counterpanel_engine.domain.scenario import Scenario
 from counterpanel_engine.equivalence import Shape
 from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.material.conversations import read_conversation
@@ -43,12 +48,14 @@ __all__ = [
     "CompareRun",
     "Event",
     "Finding",
+    "FollowUp",
     "Found",
     "Hired",
     "PanelRun",
     "Plan",
     "Progress",
     "ReviewRun",
+    "Scenario",
     "SeatStarted",
     "SeatWrote",
     "Specialist",
@@ -57,8 +64,11 @@ __all__ = [
     "audit",
     "check",
     "compare",
+    "follow_up",
     "panel",
     "review",
+    "save_background",
+    "what_if",
 ]
 
 Reference = str | os.PathLike[str]
@@ -73,6 +83,8 @@ class Common(TypedDict, total=False):
 
     attach: Paths
     """A path may end in its file's encoding, as in "prices.csv::cp1250"."""
+    background: str | Sequence[str]
+    """The name of saved facts and files."""
     models: Paths
     seed: int | None
     language: str | None
@@ -166,6 +178,36 @@ def compare(
     return cast(CompareRun, _run("compare", fields, **common))
 
 
+def what_if(run: Run | str, values: Mapping[str, float | str] | None = None) -> Scenario:
+    """Works a stored check or review out again, with no model. A value may also be "+10%", or a range: "20..40"."""
+    with WhatIf(_id_of(run)) as numbers:
+        return numbers.in_full(values or {})
+
+
+def follow_up(
+    run: Run | str,
+    question: str,
+    *,
+    model: Reference | None = None,
+    offline: bool = False,
+    manual: Manual | None = None,
+    cancel: threading.Event | None = None,
+) -> FollowUp:
+    """Has one model answer a question about a stored run. The answer is kept with the run."""
+    planned = asking.plan(_id_of(run), question, runs.Terms(_listed(model or ()), offline))
+    return asking.ask(planned, runs.Controls(cancel=cancel or threading.Event(), manual=manual))
+
+
+def save_background(name: str, *, facts: str | Sequence[str] = (), attach: Paths = (), replace: bool = False) -> None:
+    """Starts a background or adds to it, for any run to use as `background`."""
+    keep = backgrounds.save if replace else backgrounds.add_to
+    keep(name, _listed(facts), [read_attachment(path) for path in _listed(attach)])
+
+
+def _id_of(run: Run | str) -> str:
+    return run if isinstance(run, str) else run.id
+
+
 def _tests(given: Reference | Sequence[Mapping[str, object]]) -> tuple[GivenTest, ...]:
     if isinstance(given, str | os.PathLike):
         return read_tests(read_text_file(os.fspath(given)), os.fspath(given))
@@ -183,6 +225,7 @@ def _run(
     /,
     *,
     attach: Paths = (),
+    background: str | Sequence[str] = (),
     models: Paths = (),
     seed: int | None = None,
     language: str | None = None,
@@ -192,7 +235,8 @@ def _run(
     on_event: Listener | None = None,
     cancel: threading.Event | None = None,
 ) -> Run:
-    shared = {"attachments": [read_attachment(path) for path in _listed(attach)], "seed": seed, "language": language}
+    files = backgrounds.with_files(_listed(background), [read_attachment(path) for path in _listed(attach)])
+    shared = {"attachments": files, "seed": seed, "language": language}
     planned = runs.plan(kind, fields | shared, runs.Terms(_listed(models), offline))
     if confirm and not confirm(planned.plan):
         raise Cancelled("The plan was declined.")

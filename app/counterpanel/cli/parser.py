@@ -50,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add_runs_actions(commands.add_parser("runs", help="search, export, resume and follow up stored runs"))
 
+    _add_backgrounds_actions(commands.add_parser("backgrounds", help="save facts and files to use in any run"))
     _add_models_actions(commands.add_parser("models", help="list, fetch and add local models"))
     _add_providers_actions(commands.add_parser("providers", help="manage servers and tools that can fill seats"))
     _add_mcp_flags(commands.add_parser("mcp", help="serve agents over standard input and output"))
@@ -61,6 +62,18 @@ def build_parser() -> argparse.ArgumentParser:
     add("--offline", choices=["yes", "no"], help="always refuse anything that needs the network")
     add("--panel", nargs="+", metavar="REF", help="the models that sit when none is named, or auto")
     return parser
+
+
+def _add_backgrounds_actions(command: Parser) -> None:
+    actions = actions_of(command)
+    add_json(actions.add_parser("list", help="list the saved backgrounds"))
+    add = actions.add_parser("save", help="start a background, or add to it").add_argument
+    add("name", metavar="NAME", help='such as "our bakery"')
+    add("--fact", action="append", default=[], metavar="TEXT", help="something that holds for every run; repeatable")
+    add("--attach", action="append", default=[], metavar="FILE", help="replaces a file of the same name; repeatable")
+    add("--replace", action="store_true", help="drop what it held before")
+    add_json(actions.add_parser("show", help="print its facts and files")).add_argument("name", metavar="NAME")
+    actions.add_parser("remove", help="delete a background").add_argument("name", metavar="NAME")
 
 
 def _add_models_actions(command: Parser) -> None:
@@ -129,6 +142,7 @@ def _run_command(command: Parser, subject: str) -> Parser:
         metavar="FILE",
         help="a document, table, email or text; FILE::cp1250 names its encoding; repeatable",
     )
+    add("--background", action="append", default=[], metavar="NAME", help="saved facts and files; repeatable")
     add("--show-files", action="store_true", help="print the files as the models would get them, and stop")
     add("--starter", action="store_true", help="fetch and use the small starter model")
     add("--example", action="store_true", help="use the built-in question")

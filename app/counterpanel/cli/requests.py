@@ -4,6 +4,7 @@ import argparse
 import sys
 from typing import Any
 
+from counterpanel.userdata import backgrounds
 from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.material.conversations import read_conversation
 from counterpanel_engine.material.given_tests import read_tests
@@ -21,7 +22,8 @@ _AS_GIVEN = {
 
 def fields_from(arguments: argparse.Namespace) -> dict[str, Any]:
     check_file_count(len(arguments.attach))
-    fields = _question(arguments) | {"attachments": [read_attachment(path) for path in arguments.attach]}
+    fields = _question(arguments)
+    fields["attachments"] = backgrounds.with_files(arguments.background, list(map(read_attachment, arguments.attach)))
     given = {_RENAMED.get(name, name): value for name, value in vars(arguments).items() if name in _AS_GIVEN}
     if getattr(arguments, "option", None):
         given["options"] = arguments.option

@@ -8,10 +8,12 @@ from counterpanel.cli import dialogue, exits
 from counterpanel.cli.after_comparing import offer_next_step
 from counterpanel.cli.documents import print_document
 from counterpanel.cli.manual import paste_reply
+from counterpanel.cli.mending import Mending
 from counterpanel.cli.output import print_json
 from counterpanel.cli.progress import ProgressBar
 from counterpanel.cli.remedies import WORDING
 from counterpanel.service import history, runs
+from counterpanel.service.rerun import plan_rerun
 from counterpanel_engine.documents.documents import plan_document, run_document
 from counterpanel_engine.domain.protocol import User
 from counterpanel_engine.protocols.compare.result import CompareRun
@@ -38,9 +40,15 @@ def run_planned(planned: runs.PlannedRun, arguments: argparse.Namespace) -> int:
     if not arguments.yes and not dialogue.agrees("Start?"):
         raise Cancelled
     with ProgressBar(side_by_side=planned.setup.timed_as == "question") as bar:
-        user = User() if arguments.yes else User(partial(dialogue.edit_specialists, bar))
+        mending = Mending(bar)
+        user = User() if arguments.yes else User(partial(dialogue.edit_specialists, bar), mending.goes_on)
         controls = runs.Controls(bar.on_event, bar.on_download, user=user, manual=partial(paste_reply, bar))
         run = runs.start(planned, controls)
+    if mending.has_changes:
+        again = plan_rerun(
+            run.id, planned.terms, question=mending.question, facts=mending.facts, attachments=mending.files
+        )
+        return run_planned(again, arguments)
     if arguments.json:
         print_json(run.model_dump(mode="json"))
     else:

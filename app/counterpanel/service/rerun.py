@@ -1,19 +1,42 @@
 """Plans a stored run again, with what the user has learnt since."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from counterpanel.service.references import still_here
 from counterpanel.service.runs import PlannedRun, Terms, plan_for
+from counterpanel.service.what_if import WhatIf
 from counterpanel.userdata import home
 from counterpanel_engine import text
 from counterpanel_engine.domain.request import Request
-from counterpanel_engine.domain.run import Rerun
+from counterpanel_engine.domain.run import Rerun, Run
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.protocols.registry import PROTOCOLS
 from counterpanel_engine.store.store import open_store
 from counterpanel_engine.text.display import counted
+from counterpanel_engine.whatif.changes import Settings
 from counterpanel_models.errors import InputError, Remedy
+
+
+@dataclass(frozen=True)
+class Earlier:
+    run: Run
+    request: Request
+    references: list[str]
+
+    @classmethod
+    def load(cls, run_id: str) -> "Earlier":
+        with open_store(home.store_path()) as store:
+            run = store.run(run_id)
+            if run.status == "running":
+                raise InputError(f"Run {run.id} is going on. Wait for it to end.")
+            return cls(run, store.request(run.id), store.references(run.id))
+
+    def repeated_by(self, planned: PlannedRun, facts: Sequence[str], files: Sequence[Attachment]) -> PlannedRun:
+        """The new run will say what has changed since this one."""
+        added = f"{counted(len(facts), 'new fact')} and {counted(len(files), 'new file')}"
+        planned = planned.amended(notes=[f"This repeats run {self.run.id}, with {added}.", *planned.plan.notes])
+        return replace(planned, origin=Rerun(self.run, tuple(facts), tuple(dict.fromkeys(f.name for f in files))))
 
 
 def plan_rerun(
@@ -24,27 +47,35 @@ def plan_rerun(
     answers: Mapping[int, str] | None = None,
     attachments: Sequence[Attachment] = (),
     seed: int | None = None,
+    question: str | None = None,
+    values: Settings | None = None,
 ) -> PlannedRun:
-    """`answers` are to the run's open questions, from 1. An attachment replaces a stored one of the same name."""
-    with open_store(home.store_path()) as store:
-        earlier = store.run(run_id)
-        request, own = store.request(earlier.id), store.references(earlier.id)
-    if earlier.status == "running":
-        raise InputError(f"Run {earlier.id} is going on. Wait for it to end.")
-    new = _new_facts(earlier.open_questions, answers or {}, facts)
-    if seed is None and (new or attachments or terms.references):
+    """`answers` are to the run's open questions, from 1. An attachment replaces a stored one of the same name.
+
+    `values` are what-if's, and are written into the new run's copy of the question and the files.
+    """
+    earlier = Earlier.load(run_id)
+    new, told = new_facts(earlier.run.open_questions, answers or {}, facts), list[str]()
+    if values:
+        with WhatIf(earlier.run.id) as numbers:
+            changed = numbers.rewritten(values)
+        if clash := {file.name for file in attachments} & {file.name for file in changed.files}:
+            raise InputError(f"{min(clash)} is both changed and replaced. Do one or the other.")
+        question, told = question or changed.question, changed.told
+        new, attachments = [*new, *changed.facts], [*changed.files, *attachments]
+    request = earlier.request.model_copy(update={"question": question} if question else {})
+    if seed is None and (new or attachments or question or terms.references):
         # The same seed keeps the reading order, so that less differs by chance. With nothing new, it would repeat.
-        seed = earlier.seed
-    setup = PROTOCOLS[earlier.kind].prepare(_with(request, new, attachments, seed))
+        seed = earlier.run.seed
+    setup = PROTOCOLS[request.kind].prepare(_with(request, new, attachments, seed))
     if terms.references:
         setup = setup.changed(seats_by_ability=False)
-    planned = plan_for(setup, replace(terms, references=terms.references or still_here(own, setup)))
-    added = f"{counted(len(new), 'new fact')} and {counted(len(attachments), 'new file')}"
-    planned = planned.amended(notes=[f"This repeats run {earlier.id}, with {added}.", *planned.plan.notes])
-    return replace(planned, origin=Rerun(earlier, tuple(new), tuple(dict.fromkeys(file.name for file in attachments))))
+    planned = plan_for(setup, replace(terms, references=terms.references or still_here(earlier.references, setup)))
+    planned = planned.amended(notes=[*told, *planned.plan.notes])
+    return earlier.repeated_by(planned, list(dict.fromkeys([*told, *new])), attachments)
 
 
-def _new_facts(questions: list[str], answers: Mapping[int, str], facts: Sequence[str]) -> list[str]:
+def new_facts(questions: list[str], answers: Mapping[int, str], facts: Sequence[str]) -> list[str]:
     for number in answers:
         if not 1 <= number <= len(questions):
             cause = f"This run has no question {number} to answer."

@@ -8,6 +8,7 @@ from typing import Any
 
 from counterpanel.service.providers import as_served
 from counterpanel.service.references import default_contestants, is_missing_starter, resolve_models
+from counterpanel.service.what_if import with_break_evens
 from counterpanel.userdata import home, timings
 from counterpanel.userdata.hashes import with_hashes
 from counterpanel.userdata.settings import Settings
@@ -94,7 +95,7 @@ def plan_for(setup: Setup[Any], terms: Terms, *, because: str | None = None, ref
         setup = setup.changed(seats_by_ability=True)
     models = _models_for(setup, terms, settings)
     if terms.offline or settings.offline:
-        _refuse_the_network(models)
+        refuse_the_network(models)
     models, inspect = as_served(models, settings), cache(_inspect)
     setup = fit_attachments(setup, models, inspect) if refit else setup
     made = make_plan(setup, models, inspect, timings.known(settings), terms.wording)
@@ -108,19 +109,23 @@ def plan_for(setup: Setup[Any], terms: Terms, *, because: str | None = None, ref
 
 def start(planned: PlannedRun, controls: Controls) -> Run:
     """Blocks until the run has ended and been stored."""
-    if controls.manual is None and any(model.is_manual for model in planned.models):
-        raise InputError("A manual seat needs someone to answer it. Pass a function as `manual`.")
+    scheduler, listener = scheduler_for(planned.models, planned.settings, controls)
     planned = _with_its_models(planned, controls.on_download)
     settings, origin = planned.settings, planned.origin
-    manual, listener = _attended(controls)
-    local = LocalBackend(settings.memory_bytes, settings.gpu_layers, home.store_path().parent)
-    scheduler = Scheduler(local, RemoteBackend(settings.providers, manual), controls.cancel)
     with open_store(home.store_path()) as store:
         models = with_hashes(planned.models)
         run = runner.execute(planned.setup, models, planned.plan, scheduler, store, listener, controls.user, origin)
         if run.status == "completed" and not isinstance(origin, Resume):
             timings.learn(settings, planned.plan.work, store.attempts(run.id))
-    return run
+    return with_break_evens(run, controls.cancel)
+
+
+def scheduler_for(models: Sequence[Model], settings: Settings, controls: Controls) -> tuple[Scheduler, Listener]:
+    if controls.manual is None and any(model.is_manual for model in models):
+        raise InputError("A manual seat needs someone to answer it. Pass a function as `manual`.")
+    manual, listener = _attended(controls)
+    local = LocalBackend(settings.memory_bytes, settings.gpu_layers, home.store_path().parent)
+    return Scheduler(local, RemoteBackend(settings.providers, manual), controls.cancel), listener
 
 
 def _models_for(setup: Setup[Any], terms: Terms, settings: Settings) -> Sequence[Model]:
@@ -132,7 +137,7 @@ def _models_for(setup: Setup[Any], terms: Terms, settings: Settings) -> Sequence
         raise
 
 
-def _refuse_the_network(models: Sequence[Model]) -> None:
+def refuse_the_network(models: Sequence[Model]) -> None:
     if any(map(is_missing_starter, models)):
         raise InputError("The starter model is not downloaded yet.", Remedy.FETCH_STARTER)
     if remote := next((model for model in models if not (model.is_local or model.is_manual)), None):

@@ -51,6 +51,10 @@ def models_folder() -> Path:
     return _data() / "models"
 
 
+def backgrounds_folder() -> Path:
+    return _data() / "backgrounds"
+
+
 def hashes_path() -> Path:
     return _data() / "model-hashes.json"
 

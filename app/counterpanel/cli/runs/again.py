@@ -4,6 +4,7 @@ import argparse
 
 from counterpanel.cli import dialogue
 from counterpanel.cli.running import run_planned, terms_of
+from counterpanel.cli.runs.what_if import settings_from
 from counterpanel.service import history
 from counterpanel.service.rerun import plan_rerun
 from counterpanel.service.resume import plan_resume
@@ -32,6 +33,7 @@ def do_rerun(arguments: argparse.Namespace) -> int:
         answers=answers,
         attachments=attachments,
         seed=arguments.seed,
+        values=settings_from(arguments.set),
     )
     return run_planned(planned, arguments)
 

@@ -27,7 +27,7 @@ class ReviewSetup(Setup[ReviewRequest]):
         return [*check.rounds(self.agenda, models), *later]
 
     def run(self, session: Session, user: User) -> Ending[ReviewResult]:
-        return steps.run(self.request, self.agenda, session, user.edit_specialists)
+        return steps.run(self.request, self.agenda, session, user)
 
     @property
     def openings(self) -> tuple[str, ...]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from counterpanel_engine import text
-from counterpanel_engine.domain.protocol import EditSpecialists, Ending, Round
+from counterpanel_engine.domain.protocol import EditSpecialists, Ending, Round, User
 from counterpanel_engine.figures.check import check_figures
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.check import steps as check
 from counterpanel_engine.protocols.check.agenda import WRONG_SUM, Agenda
-from counterpanel_engine.protocols.check.result import CheckResult
+from counterpanel_engine.protocols.check.result import CODE, CheckResult
 from counterpanel_engine.protocols.review import contracts
 from counterpanel_engine.protocols.review.gate import apply_gate, distinct_blockers
 from counterpanel_engine.protocols.review.judging import PLAN_BRANCHES, Docket, Ruled, stops
@@ -26,11 +26,11 @@ from counterpanel_engine.protocols.review.result import (
 from counterpanel_engine.protocols.review.roster import FEWEST_FOR_SKEPTIC, FEWEST_TO_CHALLENGE, rotation, seat_roster
 from counterpanel_engine.rounds import positions, prompts
 from counterpanel_engine.rounds.confidence import capped
-from counterpanel_engine.rounds.events import Hired
+from counterpanel_engine.rounds.events import Found, Hired
 from counterpanel_engine.rounds.positions import Count, Positions
 from counterpanel_engine.rounds.seating import Seat, Specialist, letter
 from counterpanel_engine.rounds.session import Ask, SeatResult, Session
-from counterpanel_models.errors import InputError
+from counterpanel_models.errors import Cancelled, InputError
 from counterpanel_models.port import Model
 from counterpanel_resources import load
 
@@ -54,12 +54,15 @@ def rounds(request: ReviewRequest, models: Sequence[Model]) -> list[Round]:
     return [replace(each, thinks=False) for each in planned if each.seats]
 
 
-def run(request: ReviewRequest, agenda: Agenda, session: Session, edit: EditSpecialists | None) -> Ending[ReviewResult]:
+def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) -> Ending[ReviewResult]:
     roster, checked = seat_roster(request, session.models), check.run(agenda, session).result
     for wrong in (each for each in checked.flaws if each.text.startswith(WRONG_SUM)):
         session.warn("wrong-sum", wrong.text)
+    # A resumed run that has its specialists was let go on before.
+    if user.goes_on and not session.replay.hired and (found := _worth_a_pause(checked)) and not user.goes_on(found):
+        raise Cancelled
     session = check.telling(session, checked).without_thought()
-    specialists = _hire(session, roster.coordinator, request.specialists, edit)
+    specialists = _hire(session, roster.coordinator, request.specialists, user.edit_specialists)
     reports, authors = _report_blind(session, roster.specialists, specialists, request.options)
     if not reports:
         return Ending(None, failure="No specialist gave a usable report.")
@@ -103,6 +106,12 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, edit: EditSpec
         unchallenged=unchallenged,
     )
     return Ending(result, authors, gate.verdict)
+
+
+def _worth_a_pause(checked: CheckResult) -> list[Found]:
+    """A model finds something to ask about any plan, so a fact counts as needed only if code or a test needs it."""
+    needed = [e for e in checked.open_findings if e.kind == "missing_fact" and (e.working or e.by == [CODE])]
+    return [Found(each.status, each.text, each.quote) for each in [*checked.flaws, *needed]]
 
 
 def _keeping(earlier: Hired, edit: EditSpecialists | None) -> EditSpecialists:

@@ -1,0 +1,83 @@
+"""Has one model answer a question about a stored run, and adds it to the run's thread."""
+
+from dataclasses import dataclass
+
+from counterpanel.service import runs
+from counterpanel.service.providers import as_served
+from counterpanel.service.references import is_missing_starter, resolve, resolve_models
+from counterpanel.userdata import home
+from counterpanel.userdata.settings import Settings
+from counterpanel_engine import text
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.domain.follow_ups import FollowUp
+from counterpanel_engine.followup.answering import Inquiry, answered
+from counterpanel_engine.reports.blocks import HEADING_LEVELS, linear
+from counterpanel_engine.rounds.seating import by_ability
+from counterpanel_engine.store import afterwards
+from counterpanel_engine.store.store import open_store
+from counterpanel_models.errors import InputError, Remedy
+from counterpanel_models.port import Model
+
+_SHORTEST_LINE = 5
+"""In words. Shorter ones are labels."""
+
+
+@dataclass(frozen=True)
+class PlannedFollowUp:
+    inquiry: Inquiry
+    model: Model
+    settings: Settings
+    needs_consent: bool
+    """It would send the user's words to a place that they neither named now nor accepted for the run."""
+
+    @property
+    def notice(self) -> str:
+        if self.model.is_local or self.model.is_manual:
+            return f"{self.model.name} answers, and nothing leaves this machine."
+        return f"{self.model.name} answers, so passages of this run and its files go to {self.model.destination}."
+
+
+def plan(run_id: str, question: str, terms: runs.Terms) -> PlannedFollowUp:
+    with open_store(home.store_path()) as store:
+        run = store.run(run_id)
+        request, own = store.request(run.id), store.references(run.id)
+    if run.status != "completed":
+        raise InputError(f"Run {run.id} has no finished result to ask about. Let it finish first.")
+    blocks = linear(run_document(run.model_copy(update={"follow_ups": []})))
+    lines = [each.line for each in blocks if each.style not in HEADING_LEVELS and each.text != run.question]
+    record = [each for each in lines if text.length_in_words(each) >= _SHORTEST_LINE]
+    inquiry, settings = Inquiry(run, request, record, text.storable(question).strip()), Settings.load()
+    if len(terms.references) > 1:
+        raise InputError("One model answers a follow-up question. Name only one.")
+    sat = [] if terms.references else _still_here(own, settings)
+    candidates = by_ability(sat or resolve_models(terms.references, settings))
+    is_offline = terms.offline or settings.offline
+    model = next((each for each in candidates if each.is_local or not is_offline), candidates[0])
+    if is_missing_starter(model):
+        raise InputError("The starter model is not downloaded yet.", Remedy.FETCH_STARTER)
+    if is_offline:
+        runs.refuse_the_network([model])
+    is_new = not (terms.references or sat or model.is_local or model.is_manual)
+    return PlannedFollowUp(inquiry, as_served([model], settings)[0], settings, is_new)
+
+
+def ask(planned: PlannedFollowUp, controls: runs.Controls) -> FollowUp:
+    """Blocks until the answer has been stored."""
+    scheduler, listener = runs.scheduler_for([planned.model], planned.settings, controls)
+    try:
+        follow_up, attempts = answered(planned.inquiry, planned.model, scheduler, listener)
+    finally:
+        scheduler.close()
+    with open_store(home.store_path()) as store:
+        afterwards.add_follow_up(store.db, planned.inquiry.run.id, follow_up, attempts)
+    return follow_up
+
+
+def _still_here(references: list[str], settings: Settings) -> list[Model]:
+    found = []
+    for reference in dict.fromkeys(references):
+        try:
+            found.append(resolve(reference, settings))
+        except InputError:
+            continue
+    return found
