@@ -12,6 +12,7 @@ from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import Given, stem, stems
 from counterpanel_engine.protocols.check.limits import Limit, Sides
 from counterpanel_engine.protocols.check.origins import Origins
+from counterpanel_engine.protocols.check.result import Finding
 from counterpanel_engine.protocols.check.translation import Worked
 
 _SPEAKS_OF_THE_PLAN = re.compile(r"\b(I|we|plan)\b", re.IGNORECASE)
@@ -26,6 +27,13 @@ class Item:
     @property
     def shown(self) -> str:
         return f"{' × '.join(each.written for each in self.factors)} ({self.name})"
+
+    @property
+    def is_plain(self) -> bool:
+        """Its count is an entry of a list, and its amount is said to be for each one. Nothing else can be meant."""
+        count, amount = self.factors[0], self.factors[-1]
+        one = rf"\b(an?|one|each|every|per) (\S+ ){{0,2}}{re.escape(stem(self.name.split()[0].lower()))}"
+        return bool(count.label and (amount is count or re.search(one, amount.sentence.text, re.IGNORECASE)))
 
     def value_in(self, unit: Given) -> Fraction | None:
         values = [each.value for each in self.factors]
@@ -45,7 +53,11 @@ def own_reading(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]
     lacking = next((each.name for each, value in zip(items, values, strict=True) if value is None), None)
     result = "?" if lacking else f"{money(total, unit.currency)} {unit.noun}".strip()
     working = f"{' + '.join(each.shown for each in items)} = {result}"
-    return limit.held_against(Sides(total, limit.value, working, lacking, _recipe(limit, items, origins)))
+    worked = limit.held_against(Sides(total, limit.value, working, lacking, _recipe(limit, items, origins)))
+    has_a_discount = any(each.is_percent for each in operands)
+    if isinstance(worked.outcome, Finding) and all(each.is_plain for each in items) and not has_a_discount:
+        worked.outcome.status = "proven"
+    return worked
 
 
 def _recipe(limit: Limit, items: Sequence[Item], origins: Origins) -> Recipe:
@@ -53,9 +65,8 @@ def _recipe(limit: Limit, items: Sequence[Item], origins: Origins) -> Recipe:
 
     def product(factors: Sequence[Given]) -> str:
         scale = factors[-1].scale_to(unit) or Fraction(1)
-        return " * ".join(
-            [*(writer.number(origins.number(each)) for each in factors), *[constant(scale)] * (scale != 1)]
-        )
+        numbers = [writer.number(origins.number(each)) for each in factors]
+        return " * ".join(numbers if scale == 1 else [*numbers, constant(scale)])
 
     return limit.recipe(" + ".join(product(each.factors) for each in items), product([limit.given]), writer)
 
