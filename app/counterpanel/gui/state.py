@@ -19,6 +19,7 @@ class Draft(BaseModel):
     options: str = ""
     draft: str = ""
     files: list[str] = []
+    background: str = ""
     references: list[str] = []
     """Empty while the most independent set sits."""
     specialists: int = 4

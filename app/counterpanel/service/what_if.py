@@ -1,5 +1,6 @@
 """A stored run's numbers, to be changed and worked out again."""
 
+import logging
 import threading
 import time
 from contextlib import suppress
@@ -70,7 +71,10 @@ class WhatIf:
 def with_break_evens(run: Run, stop: threading.Event) -> Run:
     """For a run that has just ended. It is stored already, so nothing that goes wrong here can cost it."""
     if run.status == "completed" and result_of(run):
-        with suppress(CounterpanelError), WhatIf(run.id) as numbers:
-            numbers.in_full({}, SECONDS_AFTER_A_RUN, stop)
-            return numbers.run
+        try:
+            with WhatIf(run.id) as numbers:
+                numbers.in_full({}, SECONDS_AFTER_A_RUN, stop)
+                return numbers.run
+        except Exception as error:
+            logging.getLogger(__name__).warning("This run's break-evens could not be worked out (%r).", error)
     return run

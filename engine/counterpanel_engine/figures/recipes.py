@@ -18,6 +18,7 @@ _SIGNS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
+_LARGEST = Fraction(10**300)
 KEY = re.compile(r"\b[ns]\d+\b")
 """How a formula names a number or an earlier step."""
 
@@ -122,7 +123,7 @@ def constant(value: Fraction) -> str:
 
 def as_float(value: Fraction | None) -> float | None:
     """A text can hold a number that a float cannot."""
-    return None if value is None else float(min(max(value, -(10**300)), 10**300))
+    return None if value is None else float(min(max(value, -_LARGEST), _LARGEST))
 
 
 @lru_cache(maxsize=4096)

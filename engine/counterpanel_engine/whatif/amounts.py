@@ -1,16 +1,20 @@
 """How what-if reads and writes a number."""
 
-from fractions import Fraction
-
-from counterpanel_engine.figures.arithmetic import money
 from counterpanel_engine.material.formulas import Value
 
 
 def amount(value: float, unit: str = "") -> str:
-    if abs(value) >= 1e15:
-        return f"{value:.4g}"
-    exact = Fraction(f"{value * (100 if unit == '%' else 1):.12g}") if abs(value) > 1e-9 else Fraction(0)
-    return f"{money(exact, '')}%" if unit == "%" else money(exact, unit)
+    """As the check writes money, but without fractions, which are too slow for ten thousand cells."""
+    size = abs(value) * (100 if unit == "%" else 1)
+    if size < 1e-9:
+        digits = "0"
+    elif size >= 1e15 or (size < 1 and (unit in ("", "%") or size < 0.1)):
+        digits = f"{size:.4g}"
+    else:
+        digits = f"{size:,.2f}".removesuffix(".00")
+        digits = digits.rstrip("0") if "." in digits and unit in ("", "%") else digits
+    sign = "−" * (value < 0 and digits != "0")
+    return f"{sign}{digits}%" if unit == "%" else f"{sign}{unit}{digits}"
 
 
 def shown(value: Value, unit: str = "") -> str:

@@ -69,7 +69,7 @@ def lever_named(name: str, model: Model) -> Lever:
     wanted, words = _bare(name), set(text.words(name))
     levers = [*model.series.values(), *model.levers.values()]
     listed = [each for each in levers if each.is_listed]
-    found = [each for each in levers if wanted in (_bare(each.name), _bare(each.name).rpartition("!")[2])]
+    found = [each for each in levers if _is_called(each.name, "", wanted)]
     found = found or [each for each in listed if _bare(each.label) == wanted]
     if not found and (result := next((r for r in model.results.values() if _is_called(r.name, r.label, wanted)), None)):
         raise InputError(f"{result.name} is worked out as {result.formula}. Set an input that it rests on.")
@@ -88,11 +88,11 @@ def lever_named(name: str, model: Model) -> Lever:
 
 
 def _is_called(name: str, label: str, wanted: str) -> bool:
-    return wanted in (_bare(name), _bare(name).rpartition("!")[2], _bare(label))
+    return bool(wanted) and wanted in (name := _bare(name), name.rpartition("!")[2], label and _bare(label))
 
 
 def _bare(name: str) -> str:
-    return " ".join(re.sub(r"['$]", "", name).casefold().split())
+    return " ".join(name.replace("'", "").replace("$", "").casefold().split())
 
 
 def _value(typed: str, lever: Lever, now: Value) -> Value:

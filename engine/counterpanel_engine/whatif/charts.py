@@ -1,5 +1,6 @@
 """The running balance and the tornado. Every value that matters is also written, so nothing rests on colour."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from counterpanel_engine.domain.scenario import Curve, Tornado
@@ -33,6 +34,9 @@ def _centred(canvas: Canvas, x: float, top: float, words: str, colour: str = "",
 @dataclass(frozen=True)
 class CurvePicture:
     curve: Curve
+
+    def reworded(self, change: Callable[[str], str]) -> "CurvePicture":
+        return self
 
     def draw(self, canvas: Canvas) -> None:
         curve, theme = self.curve, canvas.theme
@@ -70,6 +74,9 @@ class CurvePicture:
 class TornadoPicture:
     tornado: Tornado
 
+    def reworded(self, change: Callable[[str], str]) -> "TornadoPicture":
+        return self
+
     def draw(self, canvas: Canvas) -> None:
         tornado, theme, unit = self.tornado, canvas.theme, self.tornado.unit
         reached = [tornado.value, *(result for each in tornado.swings for result in each.results)]
@@ -80,12 +87,13 @@ class TornadoPicture:
             low, high = min(low, bound), max(high, bound)
         else:
             bound = None
-        scale = (canvas.width - _LABEL_WIDTH - 2 * margin) / (high - low or 1)
+        labels = min(_LABEL_WIDTH, canvas.width * 0.36)
+        scale = (canvas.width - labels - 2 * margin) / (high - low or 1)
 
         def x_of(value: float) -> float:
-            return _LABEL_WIDTH + margin + (value - low) * scale
+            return labels + margin + (value - low) * scale
 
-        title = _short(f"What moves {tornado.of[0].lower()}{tornado.of[1:]}", canvas.width * 0.55)
+        title = _short(f"What moves {tornado.of[0].lower()}{tornado.of[1:]}", canvas.width - 165)
         canvas.text(0, 0, title, bold=True)
         fills = theme.blend(theme.accent, 0.3), theme.blend(theme.accent, 0.85)
         for at, (fill, words) in enumerate(zip(fills, ("input lower", "input higher"), strict=True)):
@@ -98,8 +106,8 @@ class TornadoPicture:
             _centred(canvas, x_of(bound), foot, f"limit {_rounded(bound, unit)}", theme.held, bold=True)
         for row, swing in enumerate(tornado.swings):
             y = top + row * _ROW
-            canvas.text(0, y, _short(swing.label, _LABEL_WIDTH))
-            canvas.text(0, y + LEADING - 1, _short(" to ".join(swing.ends), _LABEL_WIDTH), theme.muted)
+            canvas.text(0, y, _short(swing.label, labels))
+            canvas.text(0, y + LEADING - 1, _short(" to ".join(swing.ends), labels), theme.muted)
             ends = sorted(zip(swing.results, fills, strict=True), key=lambda each: -abs(each[0] - tornado.value))
             for result, fill in ends:
                 canvas.patch(min(middle, x_of(result)), y + 5, abs(x_of(result) - middle), _BAR, fill)

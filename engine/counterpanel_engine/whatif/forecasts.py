@@ -11,14 +11,14 @@ from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check.givens import Given, givens_in, stems
 from counterpanel_engine.protocols.check.origins import number_said
 from counterpanel_engine.protocols.check.workings import formula_of
-from counterpanel_engine.protocols.review.result import ReviewResult
+from counterpanel_engine.protocols.review.result import Judgment, Report, Review, ReviewResult
 
 MOST_FORECASTS = 6
 
 
 def forecasts_in(result: ReviewResult, givens: Sequence[Given], material: str) -> tuple[list[Recipe], list[str]]:
     """The recipes, and a note on each sum that code refused."""
-    replies = [*filter(None, [result.judgment]), *result.reports, *result.reviews]
+    replies: list[Judgment | Report | Review] = [*filter(None, [result.judgment]), *result.reports, *result.reviews]
     figures = [figure for reply in replies for figure in reply.figures]
     sums = {figure.working: figure for figure in reversed(figures) if figure.working}
     recipes, refused = [], []

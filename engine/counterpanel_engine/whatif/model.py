@@ -102,7 +102,7 @@ class Model:
         prefix, survey = f"[{file.name}]" * bool(self.calculators), calculator.survey
         self.calculators[file.name] = calculator
         for cell in cells_of_workbook(file, dict.fromkeys(survey.formulas, 0) | survey.values):
-            name, is_used, is_listed = prefix + cell.name, cell.place in survey.used, cell.in_text is not None
+            name, is_used, is_listed = prefix + cell.name, cell.place in survey.uses, cell.in_text is not None
             if cell.place in survey.values:
                 self._saved[name] = cell.value
                 if is_listed:
@@ -114,6 +114,7 @@ class Model:
             else:
                 is_sought = is_used and is_listed and not (cell.is_a_label or isinstance(cell.value, bool))
                 lever = Lever(name, cell.label, cell.value, cell.unit, file.name, cell.in_text, is_sought=is_sought)
+                lever.uses = survey.uses.get(cell.place, 0)
                 lever.is_listed = is_listed and (not cell.is_a_label or cell.place in survey.named_alone)
                 self.levers[name] = lever
             self.places[name], self._named[cell.in_text] = (calculator, cell.place), name
@@ -154,6 +155,7 @@ class Model:
             self.levers[name] = Lever(name, number.label, number.value, number.unit, where, number.place)
         if lever := self.levers.get(name):
             lever.is_listed = lever.is_sought = True
+            lever.uses += 1
             lever.is_signed |= number.is_signed
         return name
 
@@ -173,6 +175,7 @@ class Model:
             self.series[name] = lever = Lever(
                 name, label, 0, first.unit, file.name, members=levers, is_a_mean=is_a_mean
             )
+            lever.uses = sum(each.uses for each in levers)
             lever.value, lever.is_sought = lever.value_in({}), any(each.is_sought for each in levers)
             for each in levers:
                 each.part_of = name

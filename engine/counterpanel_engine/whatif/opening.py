@@ -1,5 +1,7 @@
 """Builds the model of a stored run."""
 
+from collections.abc import Sequence
+
 from counterpanel_engine.domain.request import Request
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.figures.recipes import Recipe
@@ -22,9 +24,11 @@ def result_of(run: Run) -> CheckResult | None:
 def model_of(run: Run, request: Request) -> Model:
     if (result := result_of(run)) is None:
         raise InputError(f"Run {run.id} is not a finished check or review, so it has no numbers to change.")
-    recipes = _recipes([*result.findings, *result.passed])
-    # A run that kept none still has those that code finds alone.
-    recipes, notes = recipes or _recipes(list(agenda_for(request.question, request.attachments).settled)), list[str]()
+    outcomes: Sequence[Outcome] = [*result.findings, *result.passed]
+    if not result.summary or any("recipe" not in each.model_fields_set for each in outcomes):
+        # It was stored before recipes were, and can still have those that code finds alone.
+        outcomes = agenda_for(request.question, request.attachments).settled
+    recipes, notes = _recipes(outcomes), list[str]()
     # Limits come first, since a long document can have any number of sums.
     recipes.sort(key=lambda each: each.goal is None or each.goal.kind == "equals")
     if len(recipes) > _MOST_RECIPES:
@@ -42,6 +46,6 @@ def givens_of(request: Request) -> list[Given]:
     return givens_in([*sentences_of(request.question), *in_files])
 
 
-def _recipes(outcomes: list[Outcome]) -> list[Recipe]:
+def _recipes(outcomes: Sequence[Outcome]) -> list[Recipe]:
     standing = [each for each in outcomes if not (isinstance(each, Finding) and each.status == "dismissed")]
     return [each.recipe for each in standing if each.recipe]

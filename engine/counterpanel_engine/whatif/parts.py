@@ -26,6 +26,8 @@ class Lever:
     """A hidden cell can be set by its address, but is never shown unasked."""
     is_sought: bool = True
     """It is a quantity that something rests on, so it may have a break-even."""
+    uses: int = 0
+    """Where there is no time or room for all, those that more formulas use come first."""
     part_of: str | None = None
     members: list["Lever"] = field(default_factory=list)
     is_a_mean: bool = False

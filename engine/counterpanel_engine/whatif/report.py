@@ -80,13 +80,13 @@ def _named(each: Input | Output) -> str:
     return each.label if each.label == each.name else f"{each.label} ({each.name})"
 
 
-def _now(each: Input | Output) -> str:
+def now_and_before(each: Input | Output) -> str:
     return value_of(each) + (f", was {each.was}" if each.was and each.was != value_of(each) else "")
 
 
 def _outputs(outputs: Sequence[Output]) -> Blocks:
-    rows = ([cell(each.label), cell(_now(each)), cell(standing_of(each))] for each in outputs)
-    lines = (f"{_named(e)}: {_now(e)}" + f" [{standing_of(e)}]" * bool(e.goal) for e in outputs)
+    rows = ([cell(each.label), cell(now_and_before(each)), cell(standing_of(each))] for each in outputs)
+    lines = (f"{_named(e)}: {now_and_before(e)}" + f" [{standing_of(e)}]" * bool(e.goal) for e in outputs)
     yield from grid({"Result": 4, "Value": 2, "Goal": 3}, rows, [Block("subheading", "Results"), *items("", lines)])
 
 
@@ -94,8 +94,8 @@ def _inputs(inputs: Sequence[Input]) -> Blocks:
     rows, lines = [], []
     for each in inputs:
         about = (*cell(each.label), Block("note", f"{each.name}; {source_of(each)}"))
-        rows.append([about, cell(_now(each)), cell(each.turning or "None found."), cell(shift_of(each))])
+        rows.append([about, cell(now_and_before(each)), cell(each.turning or "None found."), cell(shift_of(each))])
         turning = [each.turning, shift_of(each) and f"({shift_of(each)})"]
-        lines.append(" ".join(filter(None, [f"{_named(each)}: {_now(each)}; {source_of(each)}.", *turning])))
+        lines.append(" ".join(filter(None, [f"{_named(each)}: {now_and_before(each)}; {source_of(each)}.", *turning])))
     fallback = [Block("subheading", "Inputs, the nearest to a break-even first"), *items("", lines)]
     yield from grid({"Input": 4, "Value": 1.5, "Break-even": 4.5, "Move": 1.2}, rows, fallback)

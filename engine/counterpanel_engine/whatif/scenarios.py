@@ -23,7 +23,7 @@ def scenario_of(model: Model, changes: Changes) -> Scenario:
     notes = list(model.notes)
     if len(levers) > MOST_INPUTS:
         notes.append(f"Only {MOST_INPUTS:,} of {len(levers):,} inputs are listed. Any can be set by its address.")
-        levers.sort(key=lambda each: (each.name not in changes.values, not each.is_sought))
+        levers.sort(key=lambda each: (each.name not in changes.values, not each.is_sought, -each.uses))
     curves = (_curve(each, now[each.name], before[each.name]) for each in results if each.recipe)
     return Scenario(
         inputs=[_input(each, changes) for each in levers[:MOST_INPUTS]],

@@ -27,7 +27,7 @@ def explored(scenario: Scenario, model: Model, changes: Changes, must_stop: Call
     scenario.inputs, scenario.series = ([e.model_copy() for e in some] for some in (scenario.inputs, scenario.series))
     levers = model.levers | model.series
     sought = [each for each in [*scenario.series, *scenario.inputs] if levers[each.name].is_sought]
-    sought.sort(key=lambda each: (bool(each.part_of), each.source == "given"))
+    sought.sort(key=lambda each: (bool(each.part_of), each.source == "given", -levers[each.name].uses))
     trial, done = _Trial(model, changes, must_stop), 0
     try:
         for each in sought if trial.targets else ():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from counterpanel_engine.material.formulas import Value, Workbook, address_of
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 _BEYOND_THE_ENGINE = ("#NAME?", "#ERROR!", "#N/IMPL", "#REF!")
 _CIRCULAR = "is part of a circular reference, or rests on one"
-_TOLERANCE = 1e-6
+_TOLERANCE, _MOST_USES = 1e-6, 20
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Survey:
     """Of the formulas that can be trusted."""
     faults: dict[Place, str]
     """Why each cannot. Those that only rest on one are not listed."""
-    used: set[Place]
+    uses: dict[Place, int]
+    """How many formulas draw on each cell, if any do, up to a point."""
     named_alone: set[Place]
 
 
@@ -50,7 +52,7 @@ def surveyed(workbook: Workbook, engine: "ironcalc.Model") -> Survey:
         formulas,
         {place: value for place, value in values.items() if place not in faults and place not in spoiled},
         {place: fault for place, fault in faults.items() if place not in spoiled or fault == _CIRCULAR} or faults,
-        {place for place in {*filled, *formulas} if any(dependents.of(place))},
+        {at: uses for at in {*filled, *formulas} if (uses := len(list(islice(dependents.of(at), _MOST_USES))))},
         dependents.named_alone,
     )
 

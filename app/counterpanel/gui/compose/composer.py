@@ -1,5 +1,6 @@
 """The page where a question is written."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -7,15 +8,21 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from counterpanel.gui.compose import planning
+from counterpanel.gui.compose.again import Again, AgainPanel, draft_of
+from counterpanel.gui.compose.background import BackgroundChoice
 from counterpanel.gui.compose.fields import Fields
 from counterpanel.gui.compose.files import FileList
+from counterpanel.gui.compose.kept_files import KeptFiles
 from counterpanel.gui.compose.plan_panel import TITLES, PlanPanel
 from counterpanel.gui.compose.seats import Seats
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import theme
+from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, column, label, row, scrolling
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.state import Draft
+from counterpanel.service.rerun import Earlier
+from counterpanel_engine.rounds.events import Found
 from counterpanel_resources import load
 
 _PROMISES = {
@@ -31,6 +38,7 @@ _PROMISES = {
 class Composer(QWidget):
     changed = Signal()
     start_requested = Signal(object)
+    failed = Signal(str)
     _suggested = Signal(object, str)
 
     def __init__(self, inventory: Inventory) -> None:
@@ -39,6 +47,11 @@ class Composer(QWidget):
         self._was_started = False
         self._planned_for: Draft | None = None
         self.fields, self.files, self.seats, self.plan = Fields(self), FileList(self), Seats(inventory), PlanPanel()
+        self.again, self.kept, self.background = AgainPanel(), KeptFiles(), BackgroundChoice()
+        self._set_aside: Draft | None = None
+        self._title = label("New question", "title")
+        self._loading = Task(self, lambda loaded: self._hold(*loaded), self.failed.emit)
+        self.again.leave.clicked.connect(self._leave_the_earlier_run)
         self.kinds = {kind: self._kind_button(kind) for kind in ("check", "review", "panel", "audit")}
         self._promise = label(kind="muted")
         self.example = button("Use an example", self._fill_example, kind="quiet")
@@ -46,8 +59,8 @@ class Composer(QWidget):
         self.more.setCheckable(True)
         self.more.toggled.connect(self._show_more)
         self._lay_out()
-        for signal in (self.fields.changed, self.files.changed, self.seats.changed):
-            signal.connect(self._edited)
+        for part in (self.fields, self.files, self.seats, self.again, self.kept, self.background):
+            part.changed.connect(self._edited)
         inventory.changed.connect(self.replan)
         self._suggested.connect(self._show_suggestion)
         self.plan.start_requested.connect(self._start)
@@ -57,24 +70,30 @@ class Composer(QWidget):
 
     def draft(self) -> Draft:
         given = {"kind": self._chosen, "files": self.files.paths, "references": self.seats.references}
-        return Draft.model_validate(self.fields.values() | given)
+        return Draft.model_validate(self.fields.values() | given | {"background": self.background.name})
 
     def unsent(self) -> Draft:
         """What to keep for the next launch. A question that was run lives in the store, and is deleted there."""
-        return Draft(references=self.seats.references) if self._was_started else self.draft()
+        lasting = Draft(references=self.seats.references, background=self.background.name)
+        return self._set_aside or (lasting if self._was_started else self.draft())
 
     def fill(self, draft: Draft) -> None:
         self._chosen = draft.kind if draft.kind in self.kinds else ""
         self.fields.fill(draft)
         self.files.set_paths(draft.files)
         self.seats.set_references(draft.references)
+        self.background.choose(draft.background)
         self._show_kind(self._chosen)
 
     def begin_anew(self) -> None:
         """A question that has not been run is kept."""
         if self._was_started:
-            self.fill(self.unsent())
+            self._leave_the_earlier_run()
         self.fields.question.setFocus()
+
+    def run_again(self, run_id: str, findings: Sequence[Found] = ()) -> None:
+        """A question that has not been run is set aside meanwhile."""
+        self._loading.start(lambda: (Earlier.load(run_id), findings))
 
     def take_back(self) -> None:
         """The run could not begin, so its question is not in the store."""
@@ -83,17 +102,33 @@ class Composer(QWidget):
     def replan(self) -> None:
         draft = self._planned_for = self.draft()
         is_empty = self._was_started or not (draft.question.strip() or draft.conversation.strip())
-        self.plan.plan_with(None if is_empty else partial(self._job, draft))
+        self.plan.plan_with(None if is_empty else partial(self._job, draft, self.again.again(self.kept.files)))
+
+    def _hold(self, earlier: Earlier, findings: Sequence[Found]) -> None:
+        self._set_aside = self.unsent()
+        self._title.setText("Run again")
+        self.again.hold(earlier, findings)
+        self.kept.set_files(earlier.request.attachments)
+        self.fill(draft_of(earlier))
+
+    def _leave_the_earlier_run(self) -> None:
+        draft, self._set_aside = self.unsent(), None
+        self._title.setText("New question")
+        self.again.hold(None)
+        self.kept.set_files([])
+        self.fill(draft)
 
     def _lay_out(self) -> None:
         question = self.fields.question
         question.setMinimumHeight(6 * question.fontMetrics().lineSpacing() + 22)
         question.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         page = column(
-            label("New question", "title"),
-            column(question, row(self.files.attach, STRETCH, self.example), self.files, gap=4),
+            self._title,
+            column(question, row(self.files.attach, STRETCH, self.example), self.kept, self.files, gap=4),
+            self.again,
             column(row(*self.kinds.values()), self._promise, gap=6),
             self.fields.usual,
+            self.background,
             self.seats,
             row(self.more, STRETCH),
             self.fields.more,
@@ -149,8 +184,8 @@ class Composer(QWidget):
         self.replan()
         self.changed.emit()
 
-    def _job(self, draft: Draft) -> Job:
-        return planning.job_for(draft, partial(self._suggested.emit, draft))
+    def _job(self, draft: Draft, again: Again | None) -> Job:
+        return (again.job_for if again else planning.job_for)(draft, partial(self._suggested.emit, draft))
 
     def _start(self, job: Job) -> None:
         self._was_started = True

@@ -1,6 +1,6 @@
 """Turns the composer's fields into a run that is ready to start. It reads files, so it runs off the GUI thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from counterpanel.gui.kit.remedies import WORDING
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.state import Draft
 from counterpanel.service import runs
+from counterpanel.userdata import backgrounds
 from counterpanel_engine.domain.protocol import Setup
 from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.conversations import read_conversation
@@ -28,25 +29,28 @@ def terms(references: list[str]) -> runs.Terms:
     return runs.Terms(references, wording=WORDING)
 
 
-def job_for(draft: Draft, on_suggested: Callable[[str], None]) -> Job:
+def job_for(draft: Draft, on_suggested: Callable[[str], None], kept: Sequence[Attachment] = ()) -> Job:
     """The suggested kind is told before the plan is made, which takes longer and may fail."""
-    setup, because = (_setup(draft, draft.kind), None) if draft.kind else _suggested(draft, on_suggested)
+    shared = _shared(draft, kept)
+    setup, because = (
+        (_setup(draft, draft.kind, shared), None) if draft.kind else _suggested(draft, shared, on_suggested)
+    )
     return Job(runs.plan_for(setup, terms(draft.references), because=because), draft.edit_specialists)
 
 
-def _suggested(draft: Draft, on_suggested: Callable[[str], None]) -> tuple[Setup[Any], str]:
+def _suggested(draft: Draft, shared: dict[str, Any], on_suggested: Callable[[str], None]) -> tuple[Setup[Any], str]:
     if any(map(str.strip, (draft.draft, draft.tests, draft.conversation))):
         on_suggested("audit")
-        return _setup(draft, "audit"), "You gave an answer to check."
-    suggestion = suggest(filled_lines(draft.options), **_shared(draft))
+        return _setup(draft, "audit", shared), "You gave an answer to check."
+    suggestion = suggest(filled_lines(draft.options), **shared)
     on_suggested(kind := suggestion.setup.request.kind)
     # The fields of that kind count too, unless they are as they were.
     is_as_it_was = all(getattr(draft, name) == getattr(Draft(), name) for name in FIELDS_OF[kind])
-    return suggestion.setup if is_as_it_was else _setup(draft, kind), suggestion.reason
+    return suggestion.setup if is_as_it_was else _setup(draft, kind, shared), suggestion.reason
 
 
-def _setup(draft: Draft, kind: str) -> Setup[Any]:
-    return PROTOCOLS[kind].take(**_shared(draft), **{name: _given(draft, name) for name in FIELDS_OF[kind]})
+def _setup(draft: Draft, kind: str, shared: dict[str, Any]) -> Setup[Any]:
+    return PROTOCOLS[kind].take(**shared, **{name: _given(draft, name) for name in FIELDS_OF[kind]})
 
 
 def _given(draft: Draft, name: str) -> object:
@@ -56,9 +60,12 @@ def _given(draft: Draft, name: str) -> object:
     return _READERS.get(name, str.strip)(typed) if typed.strip() else None
 
 
-def _shared(draft: Draft) -> dict[str, Any]:
+def _shared(draft: Draft, kept: Sequence[Attachment]) -> dict[str, Any]:
+    """A file that is attached now takes the place of a kept one with its name."""
+    new = backgrounds.with_files([draft.background] if draft.background else [], attachments(draft.files))
+    files = [*(file for file in kept if file.name not in {each.name for each in new}), *new]
     optional = {"language": draft.language.strip() or None, "seed": draft.seed.strip() or None}
-    return {"question": draft.question.strip(), "attachments": attachments(draft.files), **optional}
+    return {"question": draft.question.strip(), "attachments": files, **optional}
 
 
 def filled_lines(typed: str) -> list[str]:

@@ -3,7 +3,9 @@
 import queue
 import threading
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -11,13 +13,14 @@ from counterpanel.gui.kit.task import Task
 from counterpanel.service import runs
 from counterpanel_engine.domain.protocol import User
 from counterpanel_engine.domain.run import Run
-from counterpanel_engine.rounds.events import Progress
+from counterpanel_engine.rounds.events import Found, Progress
 from counterpanel_engine.rounds.seating import Specialist
 from counterpanel_models.errors import Cancelled
 from counterpanel_models.remote.manual import ManualBackend
 
 _DELIVER_EVERY_MS = 50
 _POLL_SECONDS = 0.1
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,9 @@ class RunQueue(QObject):
     """Events in batches, since a fast model writes more often than a screen is drawn."""
     prompt_waiting = Signal(str)
     specialists_waiting = Signal(object)
+    findings_waiting = Signal(object)
+    stopped_to_mend = Signal(str, object)
+    """A run's id, and what the check found. It follows `ended`."""
     ended = Signal(object)
     failed = Signal(str)
 
@@ -45,6 +51,8 @@ class RunQueue(QObject):
         self._announced = False
         self._events: deque[object] = deque()
         self._edited: queue.SimpleQueue[list[Specialist]] = queue.SimpleQueue()
+        self._decided: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self._to_mend: Sequence[Found] = ()
         self._delivery = QTimer(self, interval=_DELIVER_EVERY_MS)
         self._delivery.timeout.connect(self._deliver)
 
@@ -71,18 +79,21 @@ class RunQueue(QObject):
     def seat_specialists(self, specialists: list[Specialist]) -> None:
         self._edited.put(specialists)
 
+    def decide(self, *, goes_on: bool) -> None:
+        self._decided.put(goes_on)
+
     def _begin_next(self) -> None:
         if self.current is None and self.waiting:
             job = self.current = self.waiting.pop(0)
             self._cancel, self._manual, self._edited = threading.Event(), ManualBackend(), queue.SimpleQueue()
-            self._announced = False
+            self._announced, self._decided, self._to_mend = False, queue.SimpleQueue(), ()
             self._delivery.start()
             self.began.emit(job)
             self._running.start(lambda: self._carry_out(job))
         self.changed.emit()
 
     def _carry_out(self, job: Job) -> Run:
-        user = User(self._wait_for_edit if job.edit_specialists else None)
+        user = User(self._wait_for_edit if job.edit_specialists else None, self._wait_for_decision)
         controls = runs.Controls(self._events.append, self._on_download, self._cancel, user, self._manual)
         return runs.start(job.planned, controls)
 
@@ -93,9 +104,18 @@ class RunQueue(QObject):
 
     def _wait_for_edit(self, hired: list[Specialist]) -> list[Specialist]:
         self.specialists_waiting.emit(hired)
+        return self._awaited(self._edited)
+
+    def _wait_for_decision(self, findings: Sequence[Found]) -> bool:
+        self.findings_waiting.emit(findings)
+        goes_on = self._awaited(self._decided)
+        self._to_mend = () if goes_on else findings
+        return goes_on
+
+    def _awaited(self, answers: queue.SimpleQueue[_T]) -> _T:
         while not self._cancel.is_set():
             try:
-                return self._edited.get(timeout=_POLL_SECONDS)
+                return answers.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
         raise Cancelled
@@ -114,4 +134,6 @@ class RunQueue(QObject):
         self._delivery.stop()
         self.current = None
         (self.failed if isinstance(outcome, str) else self.ended).emit(outcome)
+        if self._to_mend and isinstance(outcome, Run):
+            self.stopped_to_mend.emit(outcome.id, self._to_mend)
         self._begin_next()

@@ -1,4 +1,4 @@
-"""The dialog that resumes a run, or runs it again with new facts."""
+"""The dialog that resumes a run, or runs a comparison again. Other runs go back to the composer."""
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 

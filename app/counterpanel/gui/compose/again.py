@@ -1,0 +1,81 @@
+"""What the composer shows and sends while it holds an earlier run."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+
+from counterpanel.gui.compose import planning
+from counterpanel.gui.compose.fields import FIELDS_OF
+from counterpanel.gui.kit.widgets import button, column, holding, label, named, refill, remark, row, styled
+from counterpanel.gui.live.queue import Job
+from counterpanel.gui.state import Draft
+from counterpanel.service.rerun import Earlier, new_facts
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.rounds.events import Found
+
+
+class AgainPanel(QFrame):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.earlier: Earlier | None = None
+        self.answers: list[QLineEdit] = []
+        self.leave = button("New question instead", kind="quiet")
+        self._rows = column()
+        hint = label("Change anything on this page. The result will say what differs from the earlier run.", "muted")
+        styled(self, "card").setLayout(column(row(hint, self.leave), self._rows, margin=12))
+        self.hide()
+
+    def hold(self, earlier: Earlier | None, findings: Sequence[Found] = ()) -> None:
+        self.earlier, self.answers = earlier, []
+        rows: list[QWidget] = [remark("warning", f"{each.text}\n“{each.quote}”", "held") for each in findings]
+        for question in earlier.run.open_questions if earlier else ():
+            self.answers.append(box := named(QLineEdit(placeholderText="Your answer, if you have one"), question))
+            box.textChanged.connect(self.changed)
+            rows.append(holding(column(label(question, "strong"), box, gap=4)))
+        refill(self._rows, rows)
+        self.setVisible(earlier is not None)
+
+    def again(self, kept: Sequence[Attachment]) -> "Again | None":
+        answers = {number: box.text() for number, box in enumerate(self.answers, 1) if box.text().strip()}
+        return Again(self.earlier, answers, kept) if self.earlier else None
+
+
+@dataclass(frozen=True)
+class Again:
+    earlier: Earlier
+    answers: dict[int, str]
+    kept: Sequence[Attachment]
+
+    def job_for(self, draft: Draft, on_suggested: Callable[[str], None]) -> Job:
+        before, facts = self.earlier.request, new_facts(self.earlier.run.open_questions, self.answers, [])
+        is_the_same = draft == draft_of(self.earlier) and not facts and tuple(self.kept) == before.attachments
+        # The same seed keeps the reading order, so that less differs by chance. With nothing new, it would repeat.
+        seed = draft.seed.strip() or ("" if is_the_same else str(before.seed))
+        draft = draft.model_copy(update={"question": "\n\n".join([draft.question, *facts]), "seed": seed})
+        job = planning.job_for(draft, on_suggested, self.kept)
+        old = {file.name: file.text for file in before.attachments}
+        new = [file for file in job.planned.setup.request.attachments if old.get(file.name) != file.text]
+        return Job(self.earlier.repeated_by(job.planned, facts, new), job.edit_specialists)
+
+
+def draft_of(earlier: Earlier) -> Draft:
+    request = earlier.request
+    own = {name: getattr(request, name, None) for name in ("language", *FIELDS_OF[request.kind])}
+    typed = {name: "\n".join(map(str, value)) if isinstance(value, tuple) else value for name, value in own.items()}
+    if isinstance(request, AuditRequest):
+        tests = (each.script or json.dumps({"args": each.args, "expected": each.expected}) for each in request.tests)
+        turns = [json.dumps({"role": "user", "content": each}, ensure_ascii=False) for each in request.messages]
+        typed |= {"tests": "\n".join(tests), "conversation": "\n".join(turns)}
+    is_only_a_conversation = "\n\n".join(getattr(request, "messages", ())) == request.question
+    return Draft(
+        kind="" if request.kind == "answer" else request.kind,
+        question="" if is_only_a_conversation else request.question,
+        references=[] if request.seats_by_ability else earlier.references,
+        **{name: value for name, value in typed.items() if value is not None},
+    )
