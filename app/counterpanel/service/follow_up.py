@@ -11,6 +11,7 @@ from counterpanel_engine import text
 from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.domain.follow_ups import FollowUp
 from counterpanel_engine.followup.answering import Inquiry, answered
+from counterpanel_engine.followup.passages import break_even_of
 from counterpanel_engine.reports.blocks import HEADING_LEVELS, linear
 from counterpanel_engine.rounds.seating import by_ability
 from counterpanel_engine.store import afterwards
@@ -18,6 +19,8 @@ from counterpanel_engine.store.store import open_store
 from counterpanel_models.errors import InputError, Remedy
 from counterpanel_models.port import Model
 
+_UNCUT = 100
+"""Pages for the summary, so that no statement is shortened."""
 _SHORTEST_LINE = 5
 """In words. Shorter ones are labels."""
 
@@ -43,9 +46,10 @@ def plan(run_id: str, question: str, terms: runs.Terms) -> PlannedFollowUp:
         request, own = store.request(run.id), store.references(run.id)
     if run.status != "completed":
         raise InputError(f"Run {run.id} has no finished result to ask about. Let it finish first.")
-    blocks = linear(run_document(run.model_copy(update={"follow_ups": []})))
+    blocks = linear(run_document(run.model_copy(update={"follow_ups": [], "what_if": None}), room=_UNCUT))
     lines = [each.line for each in blocks if each.style not in HEADING_LEVELS and each.text != run.question]
     record = [each for each in lines if text.length_in_words(each) >= _SHORTEST_LINE]
+    record += [break_even_of(each) for each in (run.what_if.ranked if run.what_if else ()) if each.turning]
     inquiry, settings = Inquiry(run, request, record, text.storable(question).strip()), Settings.load()
     if len(terms.references) > 1:
         raise InputError("One model answers a follow-up question. Name only one.")

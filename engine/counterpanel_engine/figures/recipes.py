@@ -55,6 +55,7 @@ class Number(BaseModel):
     """Where the user wrote it, if that is sure."""
     is_signed: bool = False
     """It may be a gain or a loss."""
+    is_a_count: bool = False
 
 
 class Goal(BaseModel):

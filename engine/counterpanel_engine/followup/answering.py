@@ -1,7 +1,7 @@
 """Puts the question to one model, and verifies what it quotes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from counterpanel_engine.domain.follow_ups import FollowUp, Quote
 from counterpanel_engine.domain.request import Request
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.figures.check import check_figures
-from counterpanel_engine.followup.passages import RECORD, chosen, passages_of
+from counterpanel_engine.followup.passages import RECORD, chosen, outcome_of, passages_of
 from counterpanel_engine.forms.base import Rejected
 from counterpanel_engine.forms.contract import Contract, Form
 from counterpanel_engine.forms.leaves import Block, Choice
@@ -32,13 +32,15 @@ from counterpanel_models.scheduler import Scheduler
 ROUND = "Follow-up"
 NOTHING = "No passage says."
 _LONGEST_QUESTION = 1000
-_LOCAL_ROOM, _REMOTE_ROOM = 1400, 6000
+_LOCAL_ROOM, _REMOTE_ROOM = 1300, 6000
 """In characters of passages."""
 
 
 class Grounded(Contract):
-    quote: str = Field(title="Passage")
+    """Made to quote first, a small model picked a passage at random and then answered from that."""
+
     answer: Annotated[str, Block("PARAGRAPH", " ", "\n", tokens=110)] = Field(title="Answer")
+    quote: str = Field(title="The passage that shows this, word for word")
 
 
 @dataclass(frozen=True)
@@ -64,18 +66,19 @@ def answered(
     # "And in May?" is about whatever was asked before.
     about = f"{question} {earlier.question}" if earlier and len(terms_of(question)) < 2 else question
     own = passages_of(request.question, request.attachments)
-    reading = chosen(about, _outcome(run), inquiry.record, own, _LOCAL_ROOM if model.is_local else _REMOTE_ROOM)
-    passages = [*reading.from_the_record, *reading.from_the_user]
-    groups = [("What was found", reading.from_the_record), ("From their own words and files", reading.from_the_user)]
-    brief = prompts.render("followup/brief", question=clipped(request.question, 350), groups=groups)
+    reading = chosen(about, outcome_of(run), inquiry.record, own, _LOCAL_ROOM if model.is_local else _REMOTE_ROOM)
+    passages = [*reading.outcome, *reading.from_the_user, *reading.from_the_report]
+    brief = prompts.render("followup/brief", question=clipped(request.question, 350), reading=reading)
     task = prompts.render(
         "followup/task",
         question=question,
         earlier=earlier if about != question else None,
         language=request.language or language_of(question),
     )
-    form = Form.of(Grounded, quote=Choice.of([*(each.text for each in passages), NOTHING], open_to_remote=True))
-    session = Session(brief, [model], run.seed, scheduler, listener, lambda _: None).without_thought()
+    # A model opens a quote with a mark. Refused one, it would be pushed to whichever passage starts most like it.
+    quotes = Choice({each.text: f'"{each.text}"' for each in passages} | {NOTHING: NOTHING}, open_to_remote=True)
+    form = replace(Form.of(Grounded, quote=quotes), translates=True)
+    session = Session(brief, [model], run.seed, scheduler, listener, lambda _: None)
     ask = Ask(
         Seat("drafter", ANSWERER, model), task, form, lambda said: _verified(said.quote, passages), follow_up=True
     )
@@ -84,7 +87,7 @@ def answered(
         raise CounterpanelError(
             f"{model.name} gave no usable answer: {outcome.attempts[-1].problem}. Try another model."
         )
-    found = Attachment(name=RECORD, text="\n".join(each.text for each in reading.from_the_record))
+    found = Attachment(name=RECORD, text="\n".join(each.text for each in passages if each.where == RECORD))
     material = Material(f"{request.question}\n{question}", [*request.attachments, found])
     follow_up = FollowUp(
         question=question,
@@ -97,15 +100,9 @@ def answered(
     return follow_up, outcome.attempts
 
 
-def _outcome(run: Run) -> list[str]:
-    points = {name: lines for name, lines in run.main_points.items() if name not in ("confidence", "questions")}
-    in_order = sorted(points, key=lambda name: name not in ("verdict", "findings"))
-    return [f"{name.capitalize()}: {line}" for name in in_order for line in points[name]]
-
-
 def _verified(quote: str, passages: Sequence[Passage]) -> list[Quote]:
     """It must stand, word for word, in a passage that the model was given."""
-    if text.wording(quote) == text.wording(NOTHING):
+    if text.wording(quote.strip('"“”')) == text.wording(NOTHING):
         return []
     for each in passages:
         if found := Material(each.text).find(quote.removeprefix("- ")):

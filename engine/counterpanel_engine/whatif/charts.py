@@ -66,7 +66,11 @@ class CurvePicture:
             colour = theme.held if is_short else theme.ink
             canvas.patch(x - 1.6, y - 1.6, 3.2, 3.2, theme.held if is_short else theme.accent)
             is_under = is_short or (at == lowest and zero - y > LEADING + 3)
-            _centred(canvas, x, y + 3 if is_under else y - LEADING - 3, amounts[at], colour, bold=at == lowest)
+            # Moved aside from where the line passes.
+            slope = (line[min(at + 1, count - 1)][1] - line[max(at - 1, 0)][1]) / step / 2
+            aside = max(-0.3, min(slope, 0.3)) * width_of(amounts[at], SIZE) * (-1 if is_under else 1)
+            top = y + 3 if is_under else y - LEADING - 3
+            _centred(canvas, x + aside, top, amounts[at], colour, bold=at == lowest)
             _centred(canvas, x, foot + 2, periods[at], theme.muted)
 
 

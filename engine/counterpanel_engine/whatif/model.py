@@ -18,6 +18,7 @@ from counterpanel_engine.whatif.amounts import number_in
 from counterpanel_engine.whatif.calculator import Calculator, Uncomputable
 from counterpanel_engine.whatif.parts import Lever, Reading, Result, Values
 from counterpanel_engine.whatif.sheets import address_in, cells_of_workbook
+from counterpanel_engine.whatif.survey import MOST_USES
 
 MOST_CELLS = 250_000
 _MOST_FAULTS = 5
@@ -114,7 +115,7 @@ class Model:
             else:
                 is_sought = is_used and is_listed and not (cell.is_a_label or isinstance(cell.value, bool))
                 lever = Lever(name, cell.label, cell.value, cell.unit, file.name, cell.in_text, is_sought=is_sought)
-                lever.uses = survey.uses.get(cell.place, 0)
+                lever.weight = survey.uses.get(cell.place, 0) + MOST_USES * cell.stands_alone
                 lever.is_listed = is_listed and (not cell.is_a_label or cell.place in survey.named_alone)
                 self.levers[name] = lever
             self.places[name], self._named[cell.in_text] = (calculator, cell.place), name
@@ -155,7 +156,8 @@ class Model:
             self.levers[name] = Lever(name, number.label, number.value, number.unit, where, number.place)
         if lever := self.levers.get(name):
             lever.is_listed = lever.is_sought = True
-            lever.uses += 1
+            lever.weight += MOST_USES
+            lever.is_a_count |= number.is_a_count
             lever.is_signed |= number.is_signed
         return name
 
@@ -175,7 +177,7 @@ class Model:
             self.series[name] = lever = Lever(
                 name, label, 0, first.unit, file.name, members=levers, is_a_mean=is_a_mean
             )
-            lever.uses = sum(each.uses for each in levers)
+            lever.weight = sum(each.weight for each in levers)
             lever.value, lever.is_sought = lever.value_in({}), any(each.is_sought for each in levers)
             for each in levers:
                 each.part_of = name

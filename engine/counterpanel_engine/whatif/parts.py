@@ -22,12 +22,13 @@ class Lever:
     """Empty if it is assumed."""
     place: Cell | Span | None = None
     is_signed: bool = False
+    is_a_count: bool = False
     is_listed: bool = True
     """A hidden cell can be set by its address, but is never shown unasked."""
     is_sought: bool = True
     """It is a quantity that something rests on, so it may have a break-even."""
-    uses: int = 0
-    """Where there is no time or room for all, those that more formulas use come first."""
+    weight: int = 0
+    """Where there is no time or room for all, the weightiest come first."""
     part_of: str | None = None
     members: list["Lever"] = field(default_factory=list)
     is_a_mean: bool = False

@@ -11,7 +11,7 @@ from counterpanel_engine.whatif.model import Model
 from counterpanel_engine.whatif.parts import Lever, Reading, Result
 
 MOST_INPUTS = 2000
-_GOALS = {"at_most": "at most", "at_least": "at least", "equals": "said to be"}
+_GOALS = {"at_most": "must be at most", "at_least": "must be at least", "equals": "said to be"}
 
 
 def scenario_of(model: Model, changes: Changes) -> Scenario:
@@ -23,7 +23,7 @@ def scenario_of(model: Model, changes: Changes) -> Scenario:
     notes = list(model.notes)
     if len(levers) > MOST_INPUTS:
         notes.append(f"Only {MOST_INPUTS:,} of {len(levers):,} inputs are listed. Any can be set by its address.")
-        levers.sort(key=lambda each: (each.name not in changes.values, not each.is_sought, -each.uses))
+        levers.sort(key=lambda each: (each.name not in changes.values, not each.is_sought, -each.weight))
     curves = (_curve(each, now[each.name], before[each.name]) for each in results if each.recipe)
     return Scenario(
         inputs=[_input(each, changes) for each in levers[:MOST_INPUTS]],

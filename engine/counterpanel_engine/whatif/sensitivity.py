@@ -27,7 +27,7 @@ def explored(scenario: Scenario, model: Model, changes: Changes, must_stop: Call
     scenario.inputs, scenario.series = ([e.model_copy() for e in some] for some in (scenario.inputs, scenario.series))
     levers = model.levers | model.series
     sought = [each for each in [*scenario.series, *scenario.inputs] if levers[each.name].is_sought]
-    sought.sort(key=lambda each: (bool(each.part_of), each.source == "given", -levers[each.name].uses))
+    sought.sort(key=lambda each: (bool(each.part_of), each.source == "given", -levers[each.name].weight))
     trial, done = _Trial(model, changes, must_stop), 0
     try:
         for each in sought if trial.targets else ():
@@ -73,7 +73,11 @@ class _Trial:
             shown.break_even, shown.decides, shown.turns_a_test = turn.value, target.name, bool(target.limit)
             shown.shift = (turn.value - start) / abs(start) if start else None
             holds = (now[turn.result] or 0) >= 0
-            shown.turning = _turning(target, amount(turn.value, lever.unit), holds=holds, is_upward=turn.is_upward)
+            # There are no 63.57 people, so a count is rounded to the side on which the plan holds.
+            whole = (math.floor if holds == turn.is_upward else math.ceil)(turn.value)
+            value = amount(whole if lever.is_a_count and target.limit else turn.value, lever.unit)
+            subject = "The plan" if target.limit and self._limits == 1 else target.label
+            shown.turning = _turning(target, subject, value, holds=holds, is_upward=turn.is_upward)
 
     def tornado(self) -> Tornado | None:
         """Of a test that fails, or else of the test or the result that most inputs move."""
@@ -102,11 +106,11 @@ class _Trial:
         return [reading.margin(target) for reading, target in zip(readings, self.targets, strict=True)]
 
 
-def _turning(target: Result, value: str, *, holds: bool, is_upward: bool) -> str:
+def _turning(target: Result, subject: str, value: str, *, holds: bool, is_upward: bool) -> str:
     if not target.limit:
-        return f"{target.label} crosses zero at {value}."
+        return f"{subject} crosses zero at {value}."
     is_cash = bool(target.recipe and target.recipe.periods)
     if holds:
-        verb = "Cash runs out" if is_cash else f"{target.label} fails"
+        verb = "Cash runs out" if is_cash else f"{subject} fails"
         return f"{verb} {'above' if is_upward else 'below'} {value}."
-    return f"{'Cash lasts' if is_cash else f'{target.label} holds'} at {value} or {'more' if is_upward else 'less'}."
+    return f"{'Cash lasts' if is_cash else f'{subject} holds'} at {value} or {'more' if is_upward else 'less'}."

@@ -29,6 +29,8 @@ class SheetCell:
     """None if it is hidden."""
     is_a_label: bool
     """Words, a date or a heading's year."""
+    stands_alone: bool
+    """It is the only figure in its row, as an assumption or a bottom line is."""
 
 
 def cells_of_workbook(file: Attachment, results: Mapping[Place, Value]) -> Iterator[SheetCell]:
@@ -73,7 +75,14 @@ def _cells(file: Attachment, index: int, sheet: Sheet, results: Mapping[Place, V
                 else Cell(file=file.name, line=line, index=written[column][0])
             )
             yield SheetCell(
-                (index, row, column), name, label or name, values[column], unit_of(words), cell, column in labels
+                (index, row, column),
+                name,
+                label or name,
+                values[column],
+                unit_of(words),
+                cell,
+                column in labels,
+                is_alone,
             )
             if column in labels:
                 beside = clipped(words, _LONGEST_LABEL)

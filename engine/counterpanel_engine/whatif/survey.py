@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _BEYOND_THE_ENGINE = ("#NAME?", "#ERROR!", "#N/IMPL", "#REF!")
 _CIRCULAR = "is part of a circular reference, or rests on one"
-_TOLERANCE, _MOST_USES = 1e-6, 20
+_TOLERANCE = 1e-6
+MOST_USES = 20
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def surveyed(workbook: Workbook, engine: "ironcalc.Model") -> Survey:
         formulas,
         {place: value for place, value in values.items() if place not in faults and place not in spoiled},
         {place: fault for place, fault in faults.items() if place not in spoiled or fault == _CIRCULAR} or faults,
-        {at: uses for at in {*filled, *formulas} if (uses := len(list(islice(dependents.of(at), _MOST_USES))))},
+        {at: uses for at in {*filled, *formulas} if (uses := len(list(islice(dependents.of(at), MOST_USES))))},
         dependents.named_alone,
     )
 

@@ -58,7 +58,8 @@ class Again:
         # The same seed keeps the reading order, so that less differs by chance. With nothing new, it would repeat.
         seed = draft.seed.strip() or ("" if is_the_same else str(before.seed))
         draft = draft.model_copy(update={"question": "\n\n".join([draft.question, *facts]), "seed": seed})
-        job = planning.job_for(draft, on_suggested, self.kept)
+        by_ability = before.seats_by_ability and draft.references == self.earlier.references
+        job = planning.job_for(draft, on_suggested, self.kept, by_ability=by_ability)
         old = {file.name: file.text for file in before.attachments}
         new = [file for file in job.planned.setup.request.attachments if old.get(file.name) != file.text]
         return Job(self.earlier.repeated_by(job.planned, facts, new), job.edit_specialists)
@@ -76,6 +77,6 @@ def draft_of(earlier: Earlier) -> Draft:
     return Draft(
         kind="" if request.kind == "answer" else request.kind,
         question="" if is_only_a_conversation else request.question,
-        references=[] if request.seats_by_ability else earlier.references,
+        references=earlier.references,
         **{name: value for name, value in typed.items() if value is not None},
     )

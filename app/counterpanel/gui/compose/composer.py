@@ -18,7 +18,7 @@ from counterpanel.gui.compose.seats import Seats
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.task import Task
-from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, column, label, row, scrolling
+from counterpanel.gui.kit.widgets import MARGIN, STRETCH, button, column, holding, label, row, scrolling
 from counterpanel.gui.live.queue import Job
 from counterpanel.gui.state import Draft
 from counterpanel.service.rerun import Earlier
@@ -124,7 +124,10 @@ class Composer(QWidget):
         question.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         page = column(
             self._title,
-            column(question, row(self.files.attach, STRETCH, self.example), self.kept, self.files, gap=4),
+            # Bare, the box would claim no height at all on a page that scrolls.
+            column(
+                holding(column(question)), row(self.files.attach, STRETCH, self.example), self.kept, self.files, gap=4
+            ),
             self.again,
             column(row(*self.kinds.values()), self._promise, gap=6),
             self.fields.usual,

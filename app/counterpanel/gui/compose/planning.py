@@ -29,12 +29,15 @@ def terms(references: list[str]) -> runs.Terms:
     return runs.Terms(references, wording=WORDING)
 
 
-def job_for(draft: Draft, on_suggested: Callable[[str], None], kept: Sequence[Attachment] = ()) -> Job:
+def job_for(
+    draft: Draft, on_suggested: Callable[[str], None], kept: Sequence[Attachment] = (), *, by_ability: bool = False
+) -> Job:
     """The suggested kind is told before the plan is made, which takes longer and may fail."""
     shared = _shared(draft, kept)
     setup, because = (
         (_setup(draft, draft.kind, shared), None) if draft.kind else _suggested(draft, shared, on_suggested)
     )
+    setup = setup.changed(seats_by_ability=by_ability)
     return Job(runs.plan_for(setup, terms(draft.references), because=because), draft.edit_specialists)
 
 

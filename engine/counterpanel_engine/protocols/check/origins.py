@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from counterpanel_engine import text
+from counterpanel_engine.figures.measures import measure_named
 from counterpanel_engine.figures.recipes import Number, RecipeWriter, Span, as_float, constant
 from counterpanel_engine.figures.terms import Leaf, Term
 from counterpanel_engine.protocols.check.givens import Given, stems
@@ -31,12 +32,14 @@ def _telling(words: str) -> list[str]:
 def number_said(given: Given) -> Number:
     before, after = re.split(r"\d", given.before)[-1], re.split(r"\d", given.after)[0]
     near = " ".join([*_telling(before)[-_NAMING_WORDS:], *_telling(after)[:_NAMING_WORDS]])
+    is_whole = given.value is not None and given.value.denominator == 1 and not (given.currency or given.is_percent)
     return Number(
         name=name_from(given.label or near),
         label=given.phrase,
         value=as_float(given.value),
         unit="%" if given.is_percent else given.currency,
         where=given.sentence.where,
+        is_a_count=is_whole and bool(given.noun or given.label) and not (given.noun and measure_named(given.noun)),
         place=Span(sentence=given.sentence.text, start=given.start, end=given.end),
     )
 
