@@ -112,7 +112,7 @@ def test_a_store_of_format_2_opens_whole_and_gains_votes(home):
     assert rows(home / "counterpanel.db.format-2.bak", "PRAGMA user_version") == [(2,)]
 
 
-def test_a_store_of_todays_format_opens_whole(cli):
+def test_a_store_of_format_3_opens_whole(cli):
     store_path().unlink()
     with closing(sqlite3.connect(store_path())) as db:
         db.executescript((Path(__file__).parent / "stores" / "format-3.sql").read_text(encoding="utf-8"))

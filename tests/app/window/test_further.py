@@ -1,0 +1,74 @@
+"""What-if, follow-up, backgrounds and mending, in the window."""
+
+import counterpanel
+from counterpanel.gui.compose.background import BackgroundDialog
+from counterpanel.gui.live import pause
+from support.driving import PATIENCE, press_start, wait_for_report, words_in
+from support.workbooks import stall
+
+WRONG = "Rent of $400 plus food at $300 is $500. Should I sign?"
+
+
+def open_tab(qtbot, window, run, view):
+    window.open_run(run.id)
+    wait_for_report(qtbot, window, run.question)
+    window.run_page.tabs.setCurrentWidget(view.parentWidget())
+
+
+def test_a_changed_value_turns_a_test_and_one_click_runs_it_again(qtbot, window, tmp_path):
+    run, view = counterpanel.check("Should I open the stall?", attach=stall(tmp_path)), window.run_page.what_if
+    open_tab(qtbot, window, run, view)
+    qtbot.waitUntil(lambda: "Cash lasts at 800 or more" in words_in(view), timeout=PATIENCE)
+    box = view.inputs.rows["Plan!C7"].value
+    box.selectAll()
+    qtbot.keyClicks(box, "x")
+    qtbot.waitUntil(lambda: "is not a number" in words_in(view), timeout=PATIENCE)
+    box.selectAll()
+    qtbot.keyClicks(box, "900")
+    qtbot.waitUntil(lambda: "Cash runs out below 800" in words_in(view), timeout=PATIENCE)
+    assert ("Now holds" in words_in(view), view.curve.isVisible(), view.tornado.isVisible()) == (True, True, True)
+    view.rerun.click()
+    wait_for_report(qtbot, window, "Check: CLEAR")
+    assert window.run_page.run.rerun.of == run.id
+
+
+def test_a_follow_up_question(qtbot, server, window):
+    run, view = counterpanel.ask("What is a haiku?", models="lab:qwen3"), window.run_page.asking
+    open_tab(qtbot, window, run, view)
+    server.author.script = lambda asked: asked.reply.update(quote="42", answer="Because <b>it</b> said so.")
+    view.question.setText("Why?")
+    view.ask.click()
+    qtbot.waitUntil(lambda: "Nobody challenged it" in words_in(view), timeout=PATIENCE)
+    assert "Because <b>it</b> said so." in words_in(view)
+
+
+def test_a_flaw_is_mended_in_the_composer_with_a_background(qtbot, server, window):
+    composer = window.composer
+    window.turn_to("new")
+    composer.background.new.click()
+    dialog = window.findChild(BackgroundDialog)
+    dialog.name.setText("Home")
+    dialog.facts.setPlainText("The landlord keeps bees.")
+    dialog.save.click()
+    qtbot.waitUntil(lambda: composer.background.names.currentText() == "Home")
+    composer.kinds["review"].click()
+    composer.fields.question.setPlainText(WRONG)
+    composer.seats.set_references(["lab:qwen3"])
+    press_start(qtbot, composer.plan)
+    qtbot.waitUntil(window.board.pause.isVisible, timeout=PATIENCE)
+    window.board.pause.mend.click()
+    qtbot.waitUntil(composer.again.isVisible, timeout=PATIENCE)
+    assert (composer.draft().question, "is 700" in words_in(composer), server.author.asked) == (WRONG, True, [])
+    composer.fields.question.setPlainText(WRONG.replace("$500", "$700"))
+    press_start(qtbot, composer.plan)
+    wait_for_report(qtbot, window, "Decision review: GO")
+    assert "The landlord keeps bees." in server.author.asked[-1].prompt
+
+
+def test_a_review_that_nobody_watches_goes_on(qtbot, window, monkeypatch):
+    monkeypatch.setattr(pause, "PATIENCE_SECONDS", 0)
+    window.composer.kinds["review"].click()
+    window.composer.fields.question.setPlainText(WRONG)
+    window.composer.seats.set_references(["lab:qwen3"])
+    press_start(qtbot, window.composer.plan)
+    wait_for_report(qtbot, window, "Decision review: HOLD")
