@@ -50,6 +50,8 @@ def test_scattered_damage_is_read_or_named_and_never_changed(cli, home, pytestco
     with closing(sqlite3.connect(store_path())) as db:
         db.executescript((pytestconfig.rootpath / "tests/engine/stores/format-3.sql").read_text(encoding="utf-8"))
         ids = [run_id for (run_id,) in db.execute("SELECT id FROM runs")]
+    # An upgrade would change it.
+    assert cli("runs", "list")[0] == 0
     chance = random.Random(0)
     sound, named = store_path().read_bytes(), 0
     written = [at for at, byte in enumerate(sound) if byte]

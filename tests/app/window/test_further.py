@@ -25,8 +25,8 @@ def test_a_changed_value_turns_a_test_and_one_click_runs_it_again(qtbot, window,
     qtbot.waitUntil(lambda: "is not a number" in words_in(view), timeout=PATIENCE)
     box.selectAll()
     qtbot.keyClicks(box, "900")
-    qtbot.waitUntil(lambda: "Cash runs out below 800" in words_in(view), timeout=PATIENCE)
-    assert ("Now holds" in words_in(view), view.curve.isVisible(), view.tornado.isVisible()) == (True, True, True)
+    qtbot.waitUntil(lambda: all(each in words_in(view) for each in ("out below 800", "Now holds")), timeout=PATIENCE)
+    assert (view.curve.isVisible(), view.tornado.isVisible()) == (True, True)
     view.rerun.click()
     wait_for_report(qtbot, window, "Check: CLEAR")
     assert window.run_page.run.rerun.of == run.id
