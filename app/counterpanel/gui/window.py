@@ -92,6 +92,7 @@ class MainWindow(QMainWindow):
         self.runs.stop()
         self.inventory.pause_download()
         self.run_page.follow.flush()
+        self.run_page.asking.stop_work()
         for timer in self.findChildren(QTimer):
             timer.stop()
         for task in self.findChildren(Task):
@@ -149,12 +150,15 @@ class MainWindow(QMainWindow):
     def _connect_work(self) -> None:
         for page in (self.composer, self.compare, self.run_page):
             page.start_requested.connect(self._start)
-        for failed in (self.inventory.failed, self.compare.failed, self.sidebar.history.failed):
+        for failed in (self.inventory.failed, self.compare.failed, self.composer.failed, self.sidebar.history.failed):
             failed.connect(self.notice.warn)
+        for again in (self.run_page.again_requested, self.runs.stopped_to_mend):
+            again.connect(lambda: self.turn_to("new"))
+            again.connect(self.composer.run_again)
         self.runs.changed.connect(self._show_queue)
         self.runs.ended.connect(self._finish)
         self.runs.failed.connect(self._fail)
-        for waiting in (self.runs.prompt_waiting, self.runs.specialists_waiting):
+        for waiting in (self.runs.prompt_waiting, self.runs.specialists_waiting, self.runs.findings_waiting):
             waiting.connect(
                 lambda: self._tell("The run is waiting for you.", self.board, partial(self.turn_to, "live"))
             )

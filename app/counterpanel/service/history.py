@@ -47,12 +47,12 @@ def references(run_id: str) -> list[str]:
 
 def attempts(run_id: str) -> "list[Attempt]":
     from counterpanel_engine.protocols.compare.blindness import masked_attempt
-    from counterpanel_engine.store import votes
+    from counterpanel_engine.store import afterwards, votes
     from counterpanel_engine.store.store import open_store
 
     with open_store(home.store_path()) as store:
         found = store.run(run_id)
-        made = store.attempts(found.id)
+        made = store.attempts(found.id) + afterwards.follow_up_attempts(store.db, found.id)
         return list(map(masked_attempt, made)) if votes.awaited(store.db, found) else made
 
 

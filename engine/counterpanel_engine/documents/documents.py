@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from counterpanel_engine.documents import circumstances, follow_through
 from counterpanel_engine.domain.plan import Plan
 from counterpanel_engine.domain.run import Run
+from counterpanel_engine.followup.report import thread
 from counterpanel_engine.protocols.registry import PROTOCOLS
 from counterpanel_engine.reports.blocks import Block, Blocks, columns, items, section
 from counterpanel_engine.reports.layout import Layout
 from counterpanel_engine.reports.page_one import MARK, Part, fitted, part
 from counterpanel_engine.rounds.events import Attempt
 from counterpanel_engine.text.display import counted, duration
+from counterpanel_engine.whatif import report as what_if
 
 _UNFINISHED = {
     "running": "This run is still going on.",
@@ -56,6 +58,8 @@ def run_document(run: Run, room: float = 1) -> Blocks:
     yield from shortened_there
     if layout:
         yield from layout.record()
+    yield from what_if.record(run.what_if)
+    yield from thread(run.follow_ups)
     yield from circumstances.record(run)
     if layout:
         yield from layout.closing()
@@ -84,6 +88,7 @@ def _page_one(run: Run, layout: Layout | None) -> Iterator[Part]:
     yield _file_notes(run)
     if layout:
         yield from layout.summary()
+    yield part(what_if.summary(run.what_if), 2, if_crowded=())
     yield _follow_through(run)
     yield part(section("Warnings", items("", (warning.text for warning in run.warnings))), 1.5)
     who = [*circumstances.who_sat(run), *(layout.seats() if layout else ())]

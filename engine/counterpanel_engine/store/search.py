@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from counterpanel_engine.store import words
+from counterpanel_engine.store import threads, words
 from counterpanel_engine.store.listing import COLUMNS, RunSummary, summary_of
 
 _BEFORE, _AFTER = 40, 90
@@ -21,6 +21,7 @@ _NOT_SEARCHED = frozenset(
         *("kind", "status", "decision", "branch", "basis", "stance", "standing", "worth", "lens"),
         *("gate", "figures", "route", "route_reason", "shape", "agreement", "audit_line"),
         *("mode", "mark", "pairs", "holds", "problem", "letters", "best_single", "finding", "too_large"),
+        "recipe",
     }
 )
 
@@ -61,6 +62,7 @@ def _passages(db: sqlite3.Connection, run_id: str) -> Iterator[str]:
         yield from _strings([record["question"], settings.get("options"), settings.get("constraints"), note])
         yield from _strings(record.get("result"))
         yield from _strings([[file["name"], file["shown"]] for file in record.get("attachments", [])])
+        yield from threads.words_of(db, run_id)
 
 
 def _strings(value: Any) -> Iterator[str]:

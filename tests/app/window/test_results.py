@@ -7,7 +7,6 @@ from PySide6.QtGui import QDesktopServices
 import counterpanel
 from counterpanel.export import FORMATS
 from counterpanel.gui.kit import messages
-from counterpanel.gui.result.repeat import RepeatDialog
 from counterpanel.service import history
 from support.driving import PATIENCE, press_start, wait_for_report, words_in
 
@@ -50,11 +49,14 @@ def test_every_export(qtbot, window, run, tmp_path, monkeypatch):
 def test_a_rerun_takes_an_answer_and_shows_what_changed(qtbot, server, window, run):
     server.author.script = lambda asked: asked.reply.update(verdict="HOLD")
     window.run_page.again.click()
-    dialog = window.findChild(RepeatDialog)
-    dialog.answers[0].setText("Nobody has paid.")
-    press_start(qtbot, dialog.plan)
+    composer = window.composer
+    qtbot.waitUntil(composer.again.isVisible)
+    composer.again.answers[0].setText("Nobody has paid.")
+    composer.fields.options.setPlainText("Renew\nMove")
+    press_start(qtbot, composer.plan)
     wait_for_report(qtbot, window, "Decision review: HOLD")
     assert ("Nobody has paid." in server.author.asked[-1].prompt, window.run_page.run.rerun.of) == (True, run.id)
+    assert window.run_page.run.settings["options"] == ["Renew", "Move"]
 
 
 def test_following_through(qtbot, window, run):

@@ -12,6 +12,8 @@ _MODULES = {
     **dict.fromkeys(["resume", "rerun"], "again"),
     **dict.fromkeys(["tick", "untick", "remind", "outcome", "due", "track-record"], "outcomes"),
     **dict.fromkeys(["vote", "ranking", "adopt"], "comparisons"),
+    "what-if": "what_if",
+    "follow-up": "follow_up",
 }
 
 

@@ -1,6 +1,7 @@
 """The actions of `runs`, and their flags."""
 
 from counterpanel.cli.arguments import Parser, actions_of, add_json, add_plan_flags
+from counterpanel.cli.runs.further_parser import add_follow_up_flags, add_set_flag, add_what_if_flags
 
 _ID = "a run's id, or its first characters"
 _DAY = "YYYY-MM-DD, or a span from today such as 10d or 6w"
@@ -29,6 +30,9 @@ def add_runs_actions(command: Parser) -> None:
     add("--answer", action="append", default=[], nargs=2, metavar=("N", "TEXT"), help="answer the judge's question N")
     add("--attach", action="append", default=[], metavar="FILE", help="add a file, or replace one of the same name")
     add("--seed", type=int, metavar="N", help="instead of the earlier run's")
+    add_set_flag(runs.choices["rerun"])
+    add_what_if_flags(about_one("what-if", "change a result's numbers, and see their break-evens"))
+    add_follow_up_flags(about_one("follow-up", "ask one model a question about a run"))
 
     add = runs.add_parser("delete", help="delete runs, and their text, for good").add_argument
     add("ids", nargs="+", metavar="ID", help=_ID)

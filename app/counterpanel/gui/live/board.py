@@ -18,6 +18,7 @@ from counterpanel.gui.kit.widgets import (
     row,
 )
 from counterpanel.gui.live.cards import SeatCard
+from counterpanel.gui.live.pause import Pause
 from counterpanel.gui.live.queue import Job, RunQueue
 from counterpanel.gui.live.rounds import Rounds
 from counterpanel.gui.live.turns import ManualTurn, SpecialistsTurn
@@ -43,7 +44,8 @@ class Board(QWidget):
         self.specialists, self.manual, self._stage = SpecialistsTurn(), ManualTurn(), QStackedWidget()
         for view in (self._rounds, self.specialists, self.manual):
             self._stage.addWidget(view)
-        top = column(row(self._title, self.cancel), self._bar, self.status, gap=6)
+        self.pause = Pause(runs)
+        top = column(row(self._title, self.cancel), self._bar, self.status, self.pause, gap=6)
         self.setLayout(column(top, self._stage, self._queued, gap=12, margin=MARGIN))
         runs.began.connect(self._reset)
         runs.changed.connect(self._show_queue)

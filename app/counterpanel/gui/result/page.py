@@ -18,11 +18,13 @@ from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import MARGIN, Line, button, column, holding, icon_button, row, styled
+from counterpanel.gui.result.asking import AskingView
 from counterpanel.gui.result.files import FilesView
 from counterpanel.gui.result.follow import FollowView
 from counterpanel.gui.result.repeat import RepeatDialog
 from counterpanel.gui.result.replies import RepliesView
 from counterpanel.gui.result.report import ReportView
+from counterpanel.gui.result.what_if import WhatIfView
 from counterpanel.service import history
 from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.domain.run import Run
@@ -44,6 +46,7 @@ class _Opened:
 
 class RunPage(QWidget):
     start_requested = Signal(object)
+    again_requested = Signal(str)
     store_changed = Signal()
     deleted = Signal()
 
@@ -53,10 +56,13 @@ class RunPage(QWidget):
         self._inventory = inventory
         self._title, self.notice, self.tabs = Line(kind="heading"), messages.Notice(), QTabWidget()
         self.report, self.follow, self.replies, self.files = ReportView(), FollowView(), RepliesView(), FilesView()
+        self.what_if, self.asking = WhatIfView(), AskingView(inventory)
         self._tabs = {
             view: self._add_tab(view, title)
             for view, title in (
                 (self.report, "Report"),
+                (self.what_if, "What if"),
+                (self.asking, "Ask"),
                 (self.follow, "Follow through"),
                 (self.replies, "Replies and prompts"),
                 (self.files, "Files"),
@@ -87,7 +93,9 @@ class RunPage(QWidget):
         self.tabs.setCornerWidget(self._hint)
         self.tabs.currentChanged.connect(lambda tab: self._hint.setVisible(tab == self._tabs[self.report]))
         self.report.source_chosen.connect(self._open_source)
-        self.follow.saved.connect(self._refresh)
+        for saved in (self.follow.saved, self.what_if.saved, self.asking.saved):
+            saved.connect(self._refresh)
+        self.what_if.start_requested.connect(self.start_requested)
         self.next_step.voted.connect(self.open_run)
         self.next_step.adopted.connect(self.notice.say)
         for failed in (self.next_step.failed, self.follow.failed, self.report.failed):
@@ -136,6 +144,9 @@ class RunPage(QWidget):
         self._exports[".csv"].setVisible(is_comparison)
         self.next_step.offer(opened.run if opened else None)
         self.tabs.setTabVisible(self._tabs[self.follow], status == "completed" and not is_comparison)
+        finished = opened.run if opened and status == "completed" else None
+        for further in (self.what_if, self.asking):
+            self.tabs.setTabVisible(self._tabs[further], further.offer(finished))
         self.tabs.setTabVisible(self._tabs[self.replies], bool(opened and opened.attempts))
         self.tabs.setTabVisible(self._tabs[self.files], bool(opened and opened.run.attachments))
 
@@ -168,7 +179,9 @@ class RunPage(QWidget):
         self.notice.say(f"Saved {path}", action=("Open", partial(_open_elsewhere, path)))
 
     def _repeat(self, *, resuming: bool) -> None:
-        if self.run:
+        if self.run and not resuming and self.run.kind != "compare":
+            self.again_requested.emit(self.run.id)
+        elif self.run:
             dialog = RepeatDialog(self, self.run, self._inventory, resuming=resuming)
             dialog.plan.start_requested.connect(self.start_requested)
             dialog.open()
