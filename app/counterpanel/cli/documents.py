@@ -22,8 +22,9 @@ def _draw(block: Block, width: int | None) -> str:
     content = printable(block.line)
     indent = "  " * block.depth
     match block.style:
-        case "passed" | "held":
-            return f"{content}\n{'=' * len(content)}"
+        case "passed" | "held" | "neutral":
+            lines = _wrapped(content, width, "", "")
+            return f"{lines}\n{'=' * min(max(map(len, lines.splitlines())), _WIDEST)}"
         case "page":
             return f"\n\n{content}\n{'=' * len(content)}"
         case "lead":
@@ -42,6 +43,8 @@ def _wrapped(content: str, width: int | None, first: str, rest: str) -> str:
     if width is None:
         return first + content
     return "\n".join(
-        textwrap.fill(line, width, initial_indent=rest if number else first, subsequent_indent=rest)
+        textwrap.fill(
+            line, width, initial_indent=rest if number else first, subsequent_indent=rest, break_on_hyphens=False
+        )
         for number, line in enumerate(content.split("\n"))
     )

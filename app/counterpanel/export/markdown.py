@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from counterpanel_engine.reports.blocks import HEADING_LEVELS, Block, linear
+from counterpanel_engine.reports.blocks import BANNERS, HEADING_LEVELS, Block, linear
 from counterpanel_engine.text.display import printable
 
 # With the dollars of maths, the bars of tables and the tildes of strike-through, which many viewers add.
@@ -33,6 +33,8 @@ def _other(block: Block) -> str:
     if block.style == "code":
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
         return f"{fence}\n{content}\n{fence}"
+    if block.style in BANNERS:
+        return f"# {_escaped(' '.join(printable(block.text).split()))}\n\n{_escaped(block.label)}"
     if level := HEADING_LEVELS.get(block.style):
         rule = "---\n\n" if block.style == "page" else ""
         return f"{rule}{'#' * level} {_escaped(' '.join(content.split()))}"

@@ -18,11 +18,11 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
+from counterpanel.export import qt_fonts
+from counterpanel.export.edition import Edition, Written
 from counterpanel.export.qt_document import ReportDocument
 from counterpanel.export.qt_pictures import paint
 from counterpanel.export.typeset import text_document
-from counterpanel_engine.documents.documents import footer_of, run_document, title_of
-from counterpanel_engine.domain.run import Run
 from counterpanel_engine.reports import look
 from counterpanel_engine.reports.blocks import Block
 
@@ -32,6 +32,8 @@ _WIDTH, _HEIGHT = look.TEXT_WIDTH * _SCALE, look.TEXT_HEIGHT * _SCALE
 _NEW_PAGE = QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
 _UNDER_A_HEADING, _SHORT_TABLE = 50 * _SCALE, _HEIGHT / 4
 _SHORT_PARAGRAPH = 6
+_STRAY_LINES = _HEIGHT * 1.12
+"""A summary that ends before this is better on one page."""
 
 
 class _Line(NamedTuple):
@@ -41,17 +43,18 @@ class _Line(NamedTuple):
     """The paragraph's."""
 
 
-def pdf(run: Run) -> bytes:
-    document = _paged(_fitting(run))
-    _mend_page_breaks(document)
-    _keep_the_ending_whole(document)
+def pdf(edition: Edition) -> Written:
+    document, warning = _fitting(edition)
+    if not edition.is_summary:
+        _mend_page_breaks(document)
+        _keep_the_ending_whole(document)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(72 * _SCALE)
-    writer.setTitle(title_of(run))
+    writer.setTitle(edition.title)
     writer.setCreator("Counterpanel")
     lines = _lines_by_page(document)
     pages = max(lines) + 1
@@ -63,8 +66,8 @@ def pdf(run: Run) -> bytes:
             if page:
                 writer.newPage()
             _draw_page(painter, document, page, lines[page])
-            _draw_footer(painter, document, footer_of(run), f"Page {page + 1} of {pages}")
-    return bytes(buffer.data().data())
+            _draw_footer(painter, document, edition.footer, f"Page {page + 1} of {pages}")
+    return Written(bytes(buffer.data().data()), warning)
 
 
 def _paged(blocks: list[Block]) -> ReportDocument:
@@ -73,13 +76,26 @@ def _paged(blocks: list[Block]) -> ReportDocument:
     return document
 
 
-def _fitting(run: Run) -> list[Block]:
-    """The layout only estimates how wide this system's fonts are, so page one is measured."""
-    for room in (1, 0.93, 0.86, 0.78, 0.7, 0.5, 0):
-        blocks = list(run_document(run, room))
-        if _bottom(_paged(blocks[: [block.style for block in blocks].index("page")])) <= _HEIGHT:
+def _fitting(edition: Edition) -> tuple[ReportDocument, str]:
+    """The layout only estimates how wide this system's fonts are, so the summary is measured."""
+    for room in (1.12, 1.06, 1, 0.93, 0.86, 0.78, 0.7, 0.5, 0):
+        blocks = edition.blocks(room)
+        warning = _about_fonts(blocks)
+        blocks = [Block("note", warning, "Warning"), *blocks] if warning else blocks
+        if edition.is_summary:
+            _mend_page_breaks(document := _paged(blocks))
+            if not _HEIGHT < (bottom := _bottom(document)) < _STRAY_LINES and bottom <= 2 * _HEIGHT:
+                return document, warning
+        elif _bottom(_paged(blocks[: [block.style for block in blocks].index("page")])) <= _HEIGHT:
             break
-    return blocks
+    return _paged(blocks), warning
+
+
+def _about_fonts(blocks: list[Block]) -> str:
+    if not (absent := qt_fonts.lacking("".join(block.line for block in blocks))):
+        return ""
+    remedy = "Install a font for it, such as Noto, or export to .html or .docx."
+    return f"{qt_fonts.complaint(absent)} The PDF shows {qt_fonts.GAP} in its place. {remedy}"
 
 
 def _paragraphs(document: QTextDocument) -> Iterator[QTextBlock]:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
 from PySide6.QtGui import QFontDatabase, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from counterpanel.export.qt_fonts import lacking
 from counterpanel_engine.reports import look
 from counterpanel_engine.reports.drawing import Canvas
 
@@ -26,8 +27,10 @@ def image_of(canvas: Canvas, width: int) -> QImage:
     return image
 
 
-def png_of(canvas: Canvas) -> bytes:
-    """At about 300 dots an inch."""
+def png_of(canvas: Canvas) -> bytes | None:
+    """At about 300 dots an inch. None if it would show boxes for letters."""
+    if lacking(canvas.svg()):
+        return None
     buffer = QBuffer()
     image_of(canvas, 4 * canvas.width).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QCoreApplication, QEventLoop
 from PySide6.QtGui import QFontDatabase, QGuiApplication
@@ -14,12 +14,13 @@ from counterpanel_models.errors import CounterpanelError
 from counterpanel_models.system import children
 
 T = TypeVar("T")
+R = TypeVar("R")
 _ONE_AT_A_TIME = threading.Lock()
 # Windows always has a desktop, and its offscreen platform finds no fonts. A GTK theme would want a display.
 _NO_DISPLAY = [] if sys.platform == "win32" else ["-platform", "offscreen", "-platformtheme", "generic"]
 
 
-def with_qt(draw: Callable[[T], bytes], subject: T) -> bytes:
+def with_qt(draw: Callable[[T], R], subject: T) -> R:
     with _ONE_AT_A_TIME:
         running = QCoreApplication.instance()
         if isinstance(running, QGuiApplication):
@@ -34,7 +35,7 @@ def with_qt(draw: Callable[[T], bytes], subject: T) -> bytes:
     return _in_a_child(draw, subject)
 
 
-def _with_fonts(draw: Callable[[T], bytes], subject: T) -> bytes:
+def _with_fonts(draw: Callable[[T], R], subject: T) -> R:
     if not QFontDatabase.families():
         raise CounterpanelError("This system has no fonts to typeset with. Install DejaVu or Noto fonts.")
     # Qt's text layout starts timers, and a thread that Python made can have none until it has had a loop.
@@ -42,15 +43,15 @@ def _with_fonts(draw: Callable[[T], bytes], subject: T) -> bytes:
     return draw(subject)
 
 
-def _in_a_child(draw: Callable[[T], bytes], subject: T) -> bytes:
+def _in_a_child(draw: Callable[[T], R], subject: T) -> R:
     """Qt takes the first thread that makes an application for the main one, for good."""
     command, work = children.own_module(__name__), pickle.dumps((draw, subject))
     child = subprocess.run(command, input=work, capture_output=True, check=False, **children.APART)
     if child.returncode:
         cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit code {child.returncode}"
         raise CounterpanelError(f"The report could not be typeset ({cause}). Export it to .html instead.")
-    return bytes(child.stdout)
+    return cast(R, pickle.loads(child.stdout))
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(with_qt(*pickle.load(sys.stdin.buffer)))
+    sys.stdout.buffer.write(pickle.dumps(with_qt(*pickle.load(sys.stdin.buffer))))

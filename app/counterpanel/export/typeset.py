@@ -1,7 +1,8 @@
 """Typesets blocks as a QTextDocument, for the PDF and for the window. No markup is ever parsed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from html import escape
 
 from PySide6.QtGui import (
     QColor,
@@ -20,11 +21,13 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
+from counterpanel.export import qt_fonts, signs
 from counterpanel.export.qt_document import ReportDocument, picture_name
 from counterpanel.export.qt_pictures import installed
 from counterpanel_engine.documents.sources import anchor_of
 from counterpanel_engine.reports import look
-from counterpanel_engine.reports.blocks import HEADING_LEVELS, Block, Picture, Table
+from counterpanel_engine.reports.blocks import BANNERS, HEADING_LEVELS, Block, Mark, Picture, Table
+from counterpanel_engine.reports.figure_marks import pieces
 from counterpanel_engine.reports.look import DARK, LIGHT, Theme
 from counterpanel_engine.reports.pictures import painted
 from counterpanel_engine.text.display import printable
@@ -79,11 +82,11 @@ class _Typesetter:
     def write(self, cursor: QTextCursor, blocks: Iterable[Block]) -> None:
         """The cursor starts in an empty paragraph, and Qt puts another after every table."""
         table = None
-        for index, block in enumerate(blocks):
+        for index, block in enumerate(self._drawable(blocks)):
             above = look.TYPES[block.style].above if index else 0
             if block.table:
                 table = self._table(cursor, block.table)
-            elif block.style in ("passed", "held", "code"):
+            elif block.style in (*BANNERS, "code"):
                 table = self._panel(cursor, block, above)
             else:
                 if table:
@@ -99,13 +102,17 @@ class _Typesetter:
                 else:
                     self._paragraph(cursor, block, above)
 
+    def _drawable(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        for block in blocks:
+            yield from block.fallback if block.picture and qt_fonts.lacking(block.text) else [block]
+
     def _above(self, block: Block, points: float) -> float:
         if block.style == "page":
             points = 0 if self._for_print else _GAP_FOR_A_PAGE
         return points * self._scale
 
     def _paragraph(self, cursor: QTextCursor, block: Block, above: float) -> None:
-        kind, scale = look.TYPES[block.style], self._scale
+        kind, scale = look.type_of(block.style, block.text), self._scale
         hang = look.INDENT * scale if block.style == "item" else 0
         paragraph = QTextBlockFormat()
         paragraph.setLeftMargin(look.INDENT * block.depth * scale + hang)
@@ -127,11 +134,28 @@ class _Typesetter:
         if block.label:
             label = QTextCharFormat(letters)
             label.setFontWeight(QFont.Weight.Bold)
-            cursor.insertText(_one_paragraph(f"{block.label}: "), label)
-        cursor.insertText(_one_paragraph(block.text), letters)
+            cursor.insertText(self._words(f"{block.label}: "), label)
+        for words, mark in pieces(block):
+            shown = self._words(words)
+            cursor.insertText(shown if block.style == "code" else signs.joined(shown), self._marked(letters, mark))
+
+    def _words(self, text: str) -> str:
+        """On a screen the text stays, so that it can be copied and read aloud."""
+        shown = printable(text).replace("\n", "\u2028")
+        return qt_fonts.without_boxes(shown) if self._for_print else shown
+
+    def _marked(self, letters: QTextCharFormat, mark: Mark | None) -> QTextCharFormat:
+        marked = QTextCharFormat(letters)
+        if mark:
+            # A tooltip is always parsed as markup.
+            marked.setToolTip(f"<p>{escape(printable(f'{mark.text}: {mark.note}'))}</p>")
+        if mark and mark.doubt:
+            marked.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
+            marked.setUnderlineColor(QColor(self._theme.held))
+        return marked
 
     def _letters(self, block: Block) -> QTextCharFormat:
-        kind = look.TYPES[block.style]
+        kind = look.type_of(block.style, block.text)
         letters = QTextCharFormat()
         if block.style == "code":
             letters.setFontFamilies([self._mono])
@@ -172,21 +196,25 @@ class _Typesetter:
         box = self._padded(look.PADDING if block.style == "code" else look.BANNER_PADDING)
         box.setBackground(QColor(self._theme.tint_of(block.style)))
         table.cellAt(0, 0).setFormat(box)
-        self._paragraph(table.cellAt(0, 0).firstCursorPosition(), replace(block, depth=0), 0)
+        inside = table.cellAt(0, 0).firstCursorPosition()
+        if block.style in BANNERS:
+            self._paragraph(inside, Block("note", block.label), 0)
+            inside.insertBlock()
+            self._paragraph(inside, replace(block, label=""), look.UNDER_A_LABEL)
+        else:
+            self._paragraph(inside, replace(block, depth=0), 0)
         return table
 
     def _table(self, cursor: QTextCursor, content: Table) -> QTextTable:
-        titles = [tuple((Block("note", title),) for title in content.header)] if content.header else []
-        rows = [*titles, *content.rows]
-        table = self._insert_table(cursor, len(rows), content.shares, look.FIGURE_GAP * len(titles), 0)
-        if titles:
-            shape = table.format()
-            shape.setHeaderRowCount(1)
-            table.setFormat(shape)
+        rows = [tuple((Block("note", title),) for title in content.header), *content.rows]
+        table = self._insert_table(cursor, len(rows), content.shares, look.FIGURE_GAP, 0)
+        shape = table.format()
+        shape.setHeaderRowCount(1)
+        table.setFormat(shape)
         for row, cells in enumerate(rows):
             for column, blocks in enumerate(cells):
                 cell = table.cellAt(row, column)
-                cell.setFormat(self._ruled(is_header=not row) if titles else self._column(column, blocks[0]))
+                cell.setFormat(self._ruled(is_header=not row))
                 self.write(cell.firstCursorPosition(), blocks)
         return table
 
@@ -221,13 +249,3 @@ class _Typesetter:
         if is_header:
             cell.setBackground(QColor(self._theme.shade))
         return cell
-
-    def _column(self, index: int, first: Block) -> QTextTableCellFormat:
-        cell = self._padded(0)
-        cell.setTopPadding(look.TYPES[first.style].above * self._scale)
-        (cell.setLeftPadding if index else cell.setRightPadding)(look.GUTTER / 2 * self._scale)
-        return cell
-
-
-def _one_paragraph(text: str) -> str:
-    return printable(text).replace("\n", "\u2028")

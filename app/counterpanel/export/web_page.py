@@ -1,17 +1,20 @@
 """A report as one HTML file that needs nothing else, and may load nothing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
+from counterpanel.export.signs import SIGNED
 from counterpanel_engine.reports import look
-from counterpanel_engine.reports.blocks import Block, Table
+from counterpanel_engine.reports.blocks import BANNERS, Block, Mark, Table
+from counterpanel_engine.reports.figure_marks import pieces
 from counterpanel_engine.reports.pictures import painted
 from counterpanel_engine.text.display import printable
 
-_TAGS = {"passed": "h1", "held": "h1", "page": "h1", "heading": "h2", "subheading": "h3", "code": "pre"}
+_TAGS = {"title": "h1", "page": "h1", "heading": "h2", "subheading": "h3", "code": "pre"}
 
 
 def web_page(blocks: Iterable[Block], title: str, footer: str) -> str:
@@ -41,17 +44,15 @@ def _element(block: Block) -> str:
         return f'<figure role="img" aria-label="{_escaped(block.text)}">{painted(block.picture).svg()}</figure>'
     if block.table:
         return _table(block.table)
+    if block.style in BANNERS:
+        size = "" if look.type_of(block.style, block.text) is look.TYPES[block.style] else ' class="long"'
+        answer = f'<h1{size} dir="auto">{_words(replace(block, label=""))}</h1>'
+        return f'<header class="{block.style}"><p class="note">{_escaped(block.label)}</p>\n{answer}</header>'
     tag = _TAGS.get(block.style, "p")
     return f'<{tag} class="{block.style}" dir="auto">{_words(block)}</{tag}>'
 
 
 def _table(table: Table) -> str:
-    if not table.header:
-        sides = "".join(
-            f'<div style="flex-grow: {10 * share:.0f}">{_markup(cell)}</div>'
-            for cell, share in zip(table.rows[0], table.shares, strict=True)
-        )
-        return f'<div class="columns">{sides}</div>'
     header = "".join(
         f'<th style="width: {share:.1%}">{_escaped(title)}</th>'
         for title, share in zip(table.header, table.shares, strict=True)
@@ -61,7 +62,13 @@ def _table(table: Table) -> str:
 
 
 def _words(block: Block) -> str:
-    return (f"<b>{_escaped(block.label)}:</b> " if block.label else "") + _escaped(block.text)
+    label = f"<b>{_escaped(block.label)}:</b> " if block.label else ""
+    return label + "".join(_piece(words, mark) for words, mark in pieces(block))
+
+
+def _piece(words: str, mark: Mark | None) -> str:
+    shown = SIGNED.sub(r'<span class="signed">\g<0></span>', _escaped(words))
+    return f'<span class="{mark.doubt or "known"}" title="{_escaped(mark.note)}">{shown}</span>' if mark else shown
 
 
 def _escaped(text: str) -> str:

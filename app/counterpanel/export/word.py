@@ -4,15 +4,18 @@ import io
 from collections.abc import Iterable
 
 from docx.document import Document
+from docx.enum.text import WD_UNDERLINE
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt
 from docx.table import Table as WordTable
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
+from counterpanel.export.signs import with_true_minus
 from counterpanel.export.word_styles import STYLES, blank_document, colour, element
 from counterpanel_engine.reports import look
-from counterpanel_engine.reports.blocks import Block, Picture, Table
+from counterpanel_engine.reports.blocks import BANNERS, Block, Picture, Table
+from counterpanel_engine.reports.figure_marks import pieces
 from counterpanel_engine.reports.look import LIGHT
 from counterpanel_engine.reports.pictures import painted
 from counterpanel_engine.text.display import printable
@@ -69,17 +72,25 @@ def _picture(paragraph: Paragraph, png: bytes, description: str, width: float) -
 def _paragraph(paragraph: Paragraph, block: Block) -> None:
     # By its id: looking a style up by name reads every style in the file.
     paragraph._p.style = STYLES[block.style].replace(" ", "")
-    if block.style in ("passed", "held", "code"):
+    if block.style in (*BANNERS, "code"):
         _tint(paragraph, block)
     elif block.depth or block.style == "item":
         hang = look.INDENT if block.style == "item" else 0
         paragraph.paragraph_format.left_indent = Pt(look.INDENT * block.depth + hang)
         paragraph.paragraph_format.first_line_indent = Pt(-hang)
-    if block.label:
+    kind = look.type_of(block.style, block.text)
+    if block.style in BANNERS:
+        label = paragraph.add_run(f"{block.label}\n")
+        label.bold, label.font.size, label.font.color.rgb = False, Pt(look.TYPES["note"].size), colour(LIGHT.muted)
+        paragraph.paragraph_format.line_spacing = Pt(kind.leading)
+    elif block.label:
         paragraph.add_run(printable(f"{block.label}: ")).bold = True
-    words = paragraph.add_run(printable(block.text))
-    if block.style in ("passed", "held"):
-        words.font.color.rgb = colour(LIGHT.colour_of(block.style))
+    for text, mark in pieces(block):
+        words = paragraph.add_run(printable(text if block.style == "code" else with_true_minus(text)))
+        if mark and mark.doubt:
+            words.underline = WD_UNDERLINE.DASH
+        if block.style in BANNERS:
+            words.font.size, words.font.color.rgb = Pt(kind.size), colour(LIGHT.colour_of(block.style))
 
 
 def _tint(paragraph: Paragraph, block: Block) -> None:
@@ -98,40 +109,33 @@ def _shading(fill: str) -> BaseOxmlElement:
 
 
 def _table(place: Document | _Cell, content: Table, width: float) -> None:
-    titles = [tuple((Block("note", title),) for title in content.header)] if content.header else []
-    if titles:
-        gap = place.add_paragraph().paragraph_format
-        gap.line_spacing, gap.space_after, gap.keep_with_next = Pt(look.FIGURE_GAP), Pt(0), True
+    titles = tuple((Block("note", title),) for title in content.header)
+    gap = place.add_paragraph().paragraph_format
+    gap.line_spacing, gap.space_after, gap.keep_with_next = Pt(look.FIGURE_GAP), Pt(0), True
     table: WordTable = place.add_table(0, len(content.shares))
     table.autofit = False
     # Word would otherwise hang the table out into the page's margin.
     table._tbl.tblPr.insert_element_before(_margins("tblCellMar", left=0, right=0), "w:tblLook")
     for column, share in zip(table.columns, content.shares, strict=True):
         column.width = Pt(width * share)
-    for number, cells in enumerate([*titles, *content.rows]):
-        row, is_header = table.add_row(), number < len(titles)  # type: ignore[no-untyped-call]
+    for number, cells in enumerate([titles, *content.rows]):
+        row, is_header = table.add_row(), number == 0  # type: ignore[no-untyped-call]
         if sum(len(block.line) for cell in cells for block in cell) < _LONGEST_UNSPLIT_ROW:
             row._tr.get_or_add_trPr().append(element("cantSplit"))
         if is_header:
             row._tr.get_or_add_trPr().append(element("tblHeader"))
-        for index, (cell, blocks, share) in enumerate(zip(row.cells, cells, content.shares, strict=True)):
-            cell._tc.get_or_add_tcPr().extend(_rules(is_header=is_header) if titles else [_gutter(index)])
+        for cell, blocks, share in zip(row.cells, cells, content.shares, strict=True):
+            cell._tc.get_or_add_tcPr().extend(_rules(is_header=is_header))
             _write(cell, blocks, width * share)
             empty, first = cell.paragraphs[:2]
             cell._tc.remove(empty._p)
-            if titles:
-                first.paragraph_format.space_before, first.paragraph_format.keep_with_next = Pt(0), is_header
+            first.paragraph_format.space_before, first.paragraph_format.keep_with_next = Pt(0), is_header
 
 
 def _rules(*, is_header: bool) -> list[BaseOxmlElement]:
     rule = element("tcBorders", element("bottom", val="single", sz=4, color=LIGHT.rule[1:]))
     margins = _margins("tcMar", top=look.PADDING, left=look.PADDING, bottom=look.PADDING, right=look.PADDING)
     return [rule, _shading(LIGHT.shade[1:]), margins] if is_header else [rule, margins]
-
-
-def _gutter(index: int) -> BaseOxmlElement:
-    half = look.GUTTER // 2
-    return _margins("tcMar", left=half if index else 0, right=0 if index else half)
 
 
 def _margins(name: str, **points: int) -> BaseOxmlElement:

@@ -12,11 +12,12 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt, RGBColor
 
 from counterpanel_engine.reports import look
+from counterpanel_engine.reports.blocks import BANNERS
 
 # Word's own names where it has them, so that its navigation pane and its lists work.
 STYLES = {
-    "passed": "Title",
-    "held": "Title",
+    **dict.fromkeys(BANNERS, "Title"),
+    "title": "Subtitle",
     "page": "Heading 1",
     "heading": "Heading 2",
     "subheading": "Heading 3",

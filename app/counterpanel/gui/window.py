@@ -22,7 +22,7 @@ from counterpanel.gui.result.outcomes import OutcomesPage
 from counterpanel.gui.result.page import RunPage
 from counterpanel.gui.sidebar import Sidebar
 from counterpanel.gui.state import WindowState
-from counterpanel_engine.documents.documents import title_of
+from counterpanel_engine.documents.summary import title_of
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.text.display import counted
 

@@ -31,6 +31,19 @@ def search(text: str, limit: int = USUAL_HITS) -> "list[Hit]":
         return index.search(db, text, limit)
 
 
+def summary(run_id: str) -> RunSummary:
+    with connect(home.store_path()) as db:
+        return listing.find(db, run_id)
+
+
+def rename(run_id: str, name: str) -> RunSummary:
+    """An empty name brings back the question."""
+    from counterpanel_engine.store import naming
+
+    with connect(home.store_path()) as db:
+        return naming.rename(db, run_id, name)
+
+
 def run(run_id: str) -> "Run":
     from counterpanel_engine.store.store import open_store
 

@@ -1,20 +1,18 @@
 """What any run was given and who sat in it: enough to judge it, and to repeat it."""
 
 import json
-import re
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
 from counterpanel_engine.domain.run import FilledSeat, Run, UsedModel
 from counterpanel_engine.reports.blocks import Block, Blocks, cell, grid, items, section
+from counterpanel_engine.reports.names import listed, plain_names
 from counterpanel_engine.text.display import spaced
 
-_NUMBERED_SEATS = re.compile(r"(Specialist|Reviewer|Panelist) \w(, \1 \w)+")
 _INDEPENDENCE = {
-    "families": "models of different families",
-    "models": "different models, not known to be of different families",
-    "methods": "one model, by different methods",
-    None: "none",
+    "families": "They are of different families, so they are less likely to share a mistake.",
+    "models": "They are not known to be of different families, so they may share a mistake.",
+    "methods": "One model checked itself, by different methods, so agreement counts for little.",
 }
 
 
@@ -25,28 +23,17 @@ def seats_by_model(seats: Sequence[FilledSeat]) -> list[str]:
     return [f"{', '.join(names)} on {model}" for model, names in labels.items()]
 
 
-def _in_brief(line: str) -> str:
-    """Specialist A, Specialist B becomes Specialists A, B."""
-    return _NUMBERED_SEATS.sub(lambda run: f"{run[1]}s {run[0].replace(f'{run[1]} ', '')}", line)
-
-
 def who_sat(run: Run) -> Blocks:
-    if not run.seats:
-        yield Block("note", "No model's reply was used." if run.calls else "No model replied.")
-        return
-    yield Block("note", f"{_INDEPENDENCE[run.independence]}.", "Independence")
-    yield from (Block("note", _in_brief(line)) for line in seats_by_model(run.seats))
-
-
-def supplied(run: Run) -> Blocks:
-    if isinstance(options := run.settings.get("options"), list) and options:
-        yield Block("note", "; ".join(map(str, options)), "Options")
-    if whole := [each.name for each in run.attachments if not each.note]:
-        yield Block("note", "; ".join(whole), "Files")
+    if names := plain_names(seat.model for seat in run.seats):
+        worth = _INDEPENDENCE.get(run.independence or "", "")
+        yield Block("note", f"{listed(names.values())}. {worth}".strip(), "Models" if len(names) > 1 else "Model")
+    elif run.calls:
+        yield Block("note", "No model's reply was used.")
 
 
 def record(run: Run) -> Blocks:
     files = (Block("item", each.note or "The models got all of its text.", each.name) for each in run.attachments)
+    yield from section("Warnings", items("", (each.text for each in run.warnings)))
     yield from section("Files", files)
     yield from section("Models", _models(run.models))
     yield from section("Settings", _settings(run))
@@ -57,15 +44,15 @@ def record(run: Run) -> Blocks:
 
 
 def _models(models: Sequence[UsedModel]) -> Blocks:
-    rows, listed = [], []
+    rows, lines = [], []
     for model in models:
         # The folder would only tell a reader the user's name. A Windows path splits at either slash.
         origin = PureWindowsPath(model.ref).name if model.ref.lower().endswith(".gguf") else model.ref
         family = model.family or "unknown family"
         hashed = [Block("note", model.sha256)] if model.sha256 else []
         rows.append(([*cell(model.name), Block("note", family)], [*cell(origin), *hashed]))
-        listed += [Block("item", f"{family}; {origin}", model.name), *items("SHA-256", (h.text for h in hashed), 1)]
-    return grid({"Model and family": 1, "Provider, or file and its SHA-256": 2}, rows, listed)
+        lines += [Block("item", f"{family}; {origin}", model.name), *items("SHA-256", (h.text for h in hashed), 1)]
+    return grid({"Model and family": 1, "Provider, or file and its SHA-256": 2}, rows, lines)
 
 
 def _settings(run: Run) -> Blocks:

@@ -1,22 +1,21 @@
 """Whole documents: a plan, a run's report, and its attempts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from counterpanel_engine.documents import circumstances, follow_through
+from counterpanel_engine.documents import circumstances
+from counterpanel_engine.documents.summary import Cover, summarised
 from counterpanel_engine.domain.plan import Plan
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.protocols.registry import PROTOCOLS
-from counterpanel_engine.reports.blocks import Block, Blocks, columns, items, section
-from counterpanel_engine.reports.layout import Layout
-from counterpanel_engine.reports.page_one import MARK, Part, fitted, part
+from counterpanel_engine.reports import look
+from counterpanel_engine.reports.blocks import Block, Blocks
+from counterpanel_engine.reports.page_one import height_of
 from counterpanel_engine.rounds.events import Attempt
 from counterpanel_engine.text.display import counted, duration
 
-_UNFINISHED = {
-    "running": "This run is still going on.",
-    "cancelled": "This run was cancelled. The replies that had arrived are kept.",
-    "interrupted": "This run's process ended before it did. The replies that had arrived are kept.",
-}
+NO_COVER = Cover()
+_NOT_WORTH_A_SECOND_PAGE = 1.15
 
 
 def plan_document(plan: Plan) -> Blocks:
@@ -38,27 +37,35 @@ def plan_document(plan: Plan) -> Blocks:
     yield from (Block("text", warning.text, "Warning") for warning in plan.warnings)
 
 
-def title_of(run: Run) -> str:
-    return f"{PROTOCOLS[run.kind].title}: {run.verdict or run.status}"
+def footer_of(run: Run, *, summary: bool = False) -> str:
+    return f"Counterpanel · {PROTOCOLS[run.kind].title} · {run.created_at[:10]}" + f" · run {run.id}" * (not summary)
 
 
-def footer_of(run: Run) -> str:
-    return f"Counterpanel · {PROTOCOLS[run.kind].title} · {run.created_at[:10]} · run {run.id}"
-
-
-def run_document(run: Run, room: float = 1) -> Blocks:
+def run_document(run: Run, room: float = 1, cover: Cover = NO_COVER) -> Blocks:
     """Page one, then the full record. `room` is the share of a page that page one may fill."""
     layout = PROTOCOLS[run.kind].layout(run)
-    page_one, shortened_there = fitted(list(_page_one(run, layout)), room)
-    yield Block("passed" if run.passed else "held", title_of(run))
+    page_one, left_out = summarised(run, room * look.TEXT_HEIGHT, cover)
     yield from page_one
     yield Block("page", "Full record")
-    yield from shortened_there
+    if not any(block.text == run.question for block in page_one):
+        yield Block("text", run.question, "Question")
+    yield from left_out
     if layout:
         yield from layout.record()
     yield from circumstances.record(run)
     if layout:
         yield from layout.closing()
+
+
+def summary_document(run: Run, room: float = 1, cover: Cover = NO_COVER) -> Blocks:
+    """One or two pages, to send. `room` is the share of each that may be filled."""
+    page = room * look.TEXT_HEIGHT
+    blocks, _ = summarised(run, 2 * page, cover)
+    if page < height_of(blocks) < page * _NOT_WORTH_A_SECOND_PAGE:
+        blocks, _ = summarised(run, page, cover)
+    for block in blocks:
+        # Its reader cannot look a run up.
+        yield replace(block, text=block.text.replace(f"run {run.rerun.of}", "the earlier run")) if run.rerun else block
 
 
 def attempts_document(attempts: Sequence[Attempt]) -> Blocks:
@@ -72,37 +79,3 @@ def attempts_document(attempts: Sequence[Attempt]) -> Blocks:
             if content:
                 yield Block("subheading", title)
                 yield Block("code", content.rstrip())
-
-
-def _page_one(run: Run, layout: Layout | None) -> Iterator[Part]:
-    yield part((Block("text", note) for note in filter(None, [run.error or _UNFINISHED.get(run.status)])), 4)
-    is_a_set = run.settings.get("mode", "question") != "question"
-    if layout:
-        yield part(layout.rule(), 5, least=180)
-    yield part(section("Questions" if is_a_set else "Question", [Block("text", run.question)]), 4, least=180)
-    yield part(circumstances.supplied(run), 2, digest=True)
-    yield _file_notes(run)
-    if layout:
-        yield from layout.summary()
-    yield _follow_through(run)
-    yield part(section("Warnings", items("", (warning.text for warning in run.warnings))), 1.5)
-    who = [*circumstances.who_sat(run), *(layout.seats() if layout else ())]
-    if layout and layout.says_who_sat:
-        who = []
-    limits = (Block("note", limit) for limit in run.limits)
-    yield part(columns(section("Who sat", who), section("What this shows", limits)), 4.5, least=180)
-
-
-def _file_notes(run: Run) -> Part:
-    """What the models did not get of each file, and what was assumed about it."""
-    notes = [Block("note", each.note, each.name) for each in run.attachments if each.note]
-    together = [Block("note", " ".join(note.line for note in notes))] if notes else []
-    return part(notes, 4, least=180, digest=True, if_crowded=together)
-
-
-def _follow_through(run: Run) -> Part:
-    blocks = list(follow_through.summary(run))
-    headings = "; ".join(block.text for block in blocks if block.style == "heading")
-    return part(
-        blocks, 1.5, least=60, if_crowded=[Block("text", f"{headings} {MARK}", "In the record")] if blocks else []
-    )

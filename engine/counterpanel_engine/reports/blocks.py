@@ -1,21 +1,33 @@
 """The pieces that a report is made of. All text in them is plain text."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from counterpanel_engine.reports.drawing import Canvas
-from counterpanel_engine.reports.metrics import width_of
 
 if TYPE_CHECKING:
     from counterpanel_engine.rounds.positions import Count
 
-Style = Literal["passed", "held", "page", "heading", "subheading", "lead", "text", "item", "note", "code"]
-"""`passed` and `held` are titles, `page` is a heading that starts a new page, and `note` is small print."""
+Banner = Literal["passed", "held", "neutral"]
+"""The headline, by its colour. Its label stands above it in small print."""
+Style = Banner | Literal["title", "page", "heading", "subheading", "lead", "text", "item", "note", "code"]
+"""`title` is the sender's own, `page` is a heading that starts a new page, and `note` is small print."""
+BANNERS = ("passed", "held", "neutral")
 HEADINGS = ("page", "heading", "subheading")
-HEADING_LEVELS = {"passed": 1, "held": 1, "page": 1, "heading": 2, "subheading": 3}
-# The room, in ems, that a paragraph leaves empty in its last line.
-_SLACK = 12
+HEADING_LEVELS = {**dict.fromkeys((*BANNERS, "title", "page"), 1), "heading": 2, "subheading": 3}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What is known of one figure in a block's text."""
+
+    text: str
+    after: int
+    """How often the same text stands earlier in the block."""
+    note: str
+    doubt: str
+    """`assumed`, `wrong`, or empty for a figure that needs no underline."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +42,6 @@ class Source:
 class Picture(Protocol):
     def draw(self, canvas: Canvas) -> None: ...
 
-    def reworded(self, change: Callable[[str], str]) -> "Picture": ...
-
 
 Cell = tuple["Block", ...]
 
@@ -41,8 +51,9 @@ class Table:
     rows: tuple[tuple[Cell, ...], ...]
     shares: tuple[float, ...]
     """Each column's part of the width."""
-    header: tuple[str, ...] = ()
-    """Without one, the cells are columns of text and have no rules."""
+    header: tuple[str, ...]
+    is_prose: bool = False
+    """Each column is a text to read, so a narrow view shows the fallback instead."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +67,12 @@ class Block:
     picture: Picture | None = None
     fallback: Cell = ()
     """What a view draws if it cannot draw the table or the picture."""
+    marks: tuple[Mark, ...] = ()
 
     @property
     def line(self) -> str:
+        if self.style in BANNERS:
+            return f"{self.label}\n{self.text}"
         return f"{self.label}: {self.text}" if self.label else self.text
 
 
@@ -81,34 +95,31 @@ def said_by(source: Source | None, blocks: Iterable[Block]) -> Blocks:
 
 
 def drawn(
-    fallback: Iterable[Block], table: Table | None = None, picture: Picture | None = None, source: Source | None = None
+    fallback: Iterable[Block],
+    table: Table | None = None,
+    picture: Picture | None = None,
+    source: Source | None = None,
+    described: str = "",
 ) -> Block:
     instead = tuple(fallback)
-    return Block("text", "\n".join(block.line for block in instead), "", 0, source, table, picture, instead)
+    return Block("text", described or "\n".join(each.line for each in instead), "", 0, source, table, picture, instead)
 
 
-def grid(header: Mapping[str, float], rows: Iterable[Sequence[Iterable[Block]]], fallback: Iterable[Block]) -> Blocks:
+def grid(
+    header: Mapping[str, float],
+    rows: Iterable[Iterable[Iterable[Block]]],
+    fallback: Iterable[Block],
+    *,
+    is_prose: bool = False,
+) -> Blocks:
     """`header` gives each column's title and relative width. Left out when it has no rows."""
     if cells := tuple(tuple(map(tuple, row)) for row in rows):
         shares = tuple(width / sum(header.values()) for width in header.values())
-        yield drawn(fallback, Table(cells, shares, tuple(header)))
+        yield drawn(fallback, Table(cells, shares, tuple(header), is_prose))
 
 
 def cell(text: str, source: Source | None = None) -> Cell:
     return (Block("text", text, source=source),)
-
-
-def columns(left: Iterable[Block], right: Iterable[Block]) -> Blocks:
-    """Side by side, the fuller one wider, or one after the other where a view has no columns."""
-    sides = tuple(left), tuple(right)
-    in_order = [*sides[0], *sides[1]]
-    yield from [drawn(in_order, balanced(*sides))] if all(sides) else in_order
-
-
-def balanced(*sides: Cell) -> Table:
-    lengths = [sum(width_of(block.line, 1) + _SLACK for block in side) for side in sides]
-    share = min(max(round(lengths[0] / sum(lengths), 1), 0.3), 0.7)
-    return Table((sides,), (share, 1 - share))
 
 
 def linear(blocks: Iterable[Block]) -> Blocks:

@@ -1,6 +1,5 @@
-"""The charts of a comparison. Every value is also written, so nothing rests on colour."""
+"""Charts. Every value is also written, so nothing rests on colour."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas
@@ -9,6 +8,7 @@ from counterpanel_engine.text.display import printable
 
 _LABEL_WIDTH, _VALUE_WIDTH, _ROW, _BAR = 180, 104, 16, 9
 _CELL_WIDTH, _CELL_HEIGHT, _CELL_GAP = 76, 26, 2
+_PLOT_HEIGHT = 48
 
 
 def _fitted(label: str, width: float) -> str:
@@ -38,9 +38,6 @@ class Bars:
     bars: tuple[Bar, ...]
     are_shares: bool = True
 
-    def reworded(self, change: Callable[[str], str]) -> "Bars":
-        return self
-
     def draw(self, canvas: Canvas) -> None:
         theme, span = canvas.theme, canvas.width - _LABEL_WIDTH - _VALUE_WIDTH
         scale = span / (1 if self.are_shares else max(bar.value for bar in self.bars) or 1)
@@ -59,6 +56,39 @@ class Bars:
 
 
 @dataclass(frozen=True)
+class Column:
+    label: str
+    value: float
+    note: str
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Amounts over time, above and below nothing."""
+
+    title: str
+    columns: tuple[Column, ...]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, values = canvas.theme, [0, *(each.value for each in self.columns)]
+        scale, width = _PLOT_HEIGHT / (max(values) - min(values) or 1), canvas.width / len(self.columns)
+        zero = 2 * LEADING + 6 + max(values) * scale
+        foot = zero - min(values) * scale + LEADING * (min(values) < 0) + 3
+        # Amounts are never shortened, so where they would touch only every other one is written.
+        stride = 1 + int(max(width_of(each.note, SIZE) for each in self.columns) * 0.88 // width)
+        canvas.text(0, 3, _fitted(self.title, canvas.width), theme.muted, bold=True)
+        for index, each in enumerate(self.columns):
+            centre, height, bar = (index + 0.5) * width, abs(each.value) * scale, min(width * 0.6, 36)
+            is_below = each.value < 0
+            fill = theme.blend(theme.held if is_below else theme.accent, 0.65)
+            canvas.patch(centre - bar / 2, zero if is_below else zero - height, bar, height, fill)
+            if index % stride == 0:
+                canvas.text(centre, zero + height + 1 if is_below else zero - height - LEADING, each.note, centred=True)
+            canvas.text(centre, foot, _fitted(each.label, width), theme.muted, centred=True)
+        canvas.patch(0, zero - 0.3, canvas.width, 0.6, theme.muted)
+
+
+@dataclass(frozen=True)
 class Square:
     row: int
     column: int
@@ -71,9 +101,6 @@ class HeatMap:
     letters: tuple[str, ...]
     labels: tuple[str, ...]
     squares: tuple[Square, ...]
-
-    def reworded(self, change: Callable[[str], str]) -> "HeatMap":
-        return self
 
     def draw(self, canvas: Canvas) -> None:
         theme, top = canvas.theme, LEADING + 2

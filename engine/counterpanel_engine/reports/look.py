@@ -5,7 +5,7 @@ from dataclasses import dataclass
 PAGE_WIDTH, PAGE_HEIGHT = 595, 842  # A4
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 54, 50, 60
 TEXT_WIDTH, TEXT_HEIGHT = PAGE_WIDTH - 2 * SIDE_MARGIN, PAGE_HEIGHT - TOP_MARGIN - BOTTOM_MARGIN
-INDENT, GUTTER, PADDING, BANNER_PADDING, FIGURE_GAP = 12, 18, 5, 9, 5
+INDENT, PADDING, BANNER_PADDING, UNDER_A_LABEL, FIGURE_GAP = 12, 5, 10, 3, 5
 SANS = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial", "DejaVu Sans")
 MONO = ("Consolas", "Menlo", "Noto Sans Mono", "DejaVu Sans Mono", "Liberation Mono", "Courier New")
 
@@ -18,18 +18,24 @@ class Type:
     bold: bool = False
 
 
+_HEADLINE, LONG_HEADLINE = Type(20, 25, 10, bold=True), Type(13, 17, 10, bold=True)
+_LONGEST_IN_LARGE_TYPE = 80
 TYPES = {
-    "passed": Type(18, 22, 0, bold=True),
-    "held": Type(18, 22, 0, bold=True),
+    **dict.fromkeys(("passed", "held", "neutral"), _HEADLINE),
+    "title": Type(14, 18, 2, bold=True),
     "page": Type(16, 20, 0, bold=True),
     "heading": Type(11, 14, 11, bold=True),
     "subheading": Type(9, 12.5, 9, bold=True),
-    "lead": Type(10, 14, 9),
+    "lead": Type(11, 15, 6),
     "text": Type(9, 12.5, 4),
     "item": Type(9, 12.5, 2.5),
     "note": Type(7.5, 10.5, 3),
     "code": Type(7.5, 10.5, 4),
 }
+
+
+def type_of(style: str, text: str) -> Type:
+    return LONG_HEADLINE if TYPES[style] is _HEADLINE and len(text) > _LONGEST_IN_LARGE_TYPE else TYPES[style]
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Theme:
     held_tint: str
 
     def colour_of(self, style: str) -> str:
-        special = {"page": self.accent, "heading": self.accent, "note": self.muted}
+        special = {"page": self.accent, "heading": self.accent, "neutral": self.accent, "note": self.muted}
         return (special | {"passed": self.passed, "held": self.held}).get(style, self.ink)
 
     def blend(self, colour: str, strength: float) -> str:
@@ -55,7 +61,8 @@ class Theme:
         return "#" + bytes(round(under + (over - under) * strength) for under, over in channels).hex()
 
     def tint_of(self, style: str) -> str:
-        return {"passed": self.passed_tint, "held": self.held_tint}.get(style, self.shade)
+        tints = {"passed": self.passed_tint, "held": self.held_tint, "neutral": self.blend(self.accent, 0.1)}
+        return tints.get(style, self.shade)
 
 
 LIGHT = Theme(

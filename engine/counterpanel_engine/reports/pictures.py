@@ -1,8 +1,7 @@
 """The two pictures: a review's plan as a tree, and who moved where in a panel."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from counterpanel_engine.reports.blocks import Picture
 from counterpanel_engine.reports.drawing import LEADING, SIZE, Canvas, Point
@@ -37,10 +36,6 @@ class Step:
 @dataclass(frozen=True)
 class Tree:
     steps: tuple[Step, ...]
-
-    def reworded(self, change: Callable[[str], str]) -> "Tree":
-        steps = (replace(s, action=change(s.action), entry=change(s.entry), exit=change(s.exit)) for s in self.steps)
-        return Tree(tuple(steps))
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_children(canvas, None, 1, canvas.width - 2, 1)
@@ -95,9 +90,6 @@ class Move:
 class Moves:
     positions: tuple[str, ...]
     moves: tuple[Move, ...]
-
-    def reworded(self, change: Callable[[str], str]) -> "Moves":
-        return replace(self, positions=tuple(map(change, self.positions)))
 
     def draw(self, canvas: Canvas) -> None:
         theme = canvas.theme

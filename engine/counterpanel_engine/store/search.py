@@ -54,11 +54,12 @@ def search(db: sqlite3.Connection, query: str, limit: int) -> list[Hit]:
 
 
 def _passages(db: sqlite3.Connection, run_id: str) -> Iterator[str]:
-    rows = db.execute("SELECT record, note FROM records LEFT JOIN outcomes USING (run_id) WHERE run_id = ?", [run_id])
-    for stored, note in rows.fetchall():
+    joined = "records JOIN runs ON id = run_id LEFT JOIN outcomes USING (run_id)"
+    rows = db.execute(f"SELECT record, note, title FROM {joined} WHERE id = ?", [run_id])
+    for stored, note, title in rows.fetchall():
         record = json.loads(stored)
         settings = record.get("settings", {})
-        yield from _strings([record["question"], settings.get("options"), settings.get("constraints"), note])
+        yield from _strings([record["question"], settings.get("options"), settings.get("constraints"), note, title])
         yield from _strings(record.get("result"))
         yield from _strings([[file["name"], file["shown"]] for file in record.get("attachments", [])])
 

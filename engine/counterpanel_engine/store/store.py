@@ -11,19 +11,17 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from counterpanel_engine import text
 from counterpanel_engine.domain import changes
 from counterpanel_engine.domain.plan import Plan
 from counterpanel_engine.domain.request import Request
 from counterpanel_engine.domain.run import Rerun, Run, UsedModel
 from counterpanel_engine.protocols.registry import PROTOCOLS, run_from
 from counterpanel_engine.rounds.events import Attempt, Stored, Warned
-from counterpanel_engine.store import faults, listing, outcomes, owner, records, search, votes
+from counterpanel_engine.store import faults, listing, naming, outcomes, owner, records, search, votes
 from counterpanel_engine.store.connection import connect, writing
 from counterpanel_models.errors import InputError, Remedy
 
 _EVENT: TypeAdapter[Stored] = TypeAdapter(Stored)
-_TITLE_CHARS = 120
 
 
 @contextmanager
@@ -43,7 +41,7 @@ class Store:
         run = run_from({"id": run_id, "created_at": now, "rerun": link, **records.opening(request, plan, models)})
         # Kept with the new run, because the earlier one may be deleted before this one ends.
         earlier = rerun and json.dumps(rerun.earlier.main_points)
-        title, frozen = text.one_line(request.question)[:_TITLE_CHARS], request.model_dump_json()
+        title, frozen = naming.name_for(request.question), request.model_dump_json()
         with writing(self.db):
             self.db.execute(
                 "INSERT INTO runs (id, kind, status, title, created_at, owner) VALUES (?, ?, 'running', ?, ?, ?)",

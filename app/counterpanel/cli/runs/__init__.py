@@ -8,7 +8,7 @@ from counterpanel.cli import exits
 
 _MODULES = {
     **dict.fromkeys(["list", "search"], "listing"),
-    **dict.fromkeys(["show", "export", "delete"], "stored"),
+    **dict.fromkeys(["show", "export", "rename", "delete"], "stored"),
     **dict.fromkeys(["resume", "rerun"], "again"),
     **dict.fromkeys(["tick", "untick", "remind", "outcome", "due", "track-record"], "outcomes"),
     **dict.fromkeys(["vote", "ranking", "adopt"], "comparisons"),

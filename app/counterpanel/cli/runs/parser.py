@@ -42,6 +42,11 @@ def add_runs_actions(command: Parser) -> None:
         help="ending in .pdf, .docx, .html, .md, .json or, for a comparison, .csv",
     )
     add("--force", action="store_true", help="replace the file if it exists")
+    add("--summary", action="store_true", help="only the one or two pages to send, without the full record")
+    add("--title", default="", metavar="TEXT", help="a title of your own, shown as yours")
+    add("--note", default="", metavar="TEXT", help="a note of your own, shown as yours")
+    add = about_one("rename", "give a run a name in the list").add_argument
+    add("name", metavar="NAME", help="an empty one brings back its question")
 
     for name, purpose in (("tick", "mark exit conditions as met"), ("untick", "mark exit conditions as open")):
         add = add_json(about_one(name, purpose)).add_argument

@@ -13,23 +13,40 @@ from counterpanel_engine.protocols.audit.result import (
     Solution,
     TracedCase,
 )
-from counterpanel_engine.reports.blocks import Block, Blocks, Source, cell, grid, items, said_by, section
-from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.reports.blocks import Banner, Block, Blocks, Source, cell, grid, items, said_by, section
+from counterpanel_engine.reports.layout import Layout, headline
+from counterpanel_engine.reports.names import plain_name
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.rounds.seating import ASSESSOR, RESOLVER, failure_list_label
+from counterpanel_engine.text import one_line, wording
 from counterpanel_engine.text.display import counted, spaced
 from counterpanel_resources import load
 
 _DRAFTER, _RESOLVER, _ASSESSOR = Source("Drafter"), Source(RESOLVER), Source(ASSESSOR)
-_WEAKER = {
+_WORTH = {
+    "confirmed": "That is the strongest result that an audit gives.",
     "supported": "That is weaker than confirmed.",
-    "revised": "Two checks can share a mistake, so read their working before you adopt this answer.",
+    "revised": "Two checks can share a mistake.",
 }
 _NEXT = {
-    "contested": "Which of the workings fits the problem. Read the objection before you use the answer.",
-    "refuted": "Why the draft fails on the counterexample. Mend it, then audit it again.",
-    "uncertain": "Whether the problem can be read in more than one way. Tighten it, or seat another model family.",
+    "supported": "If much rests on it, go through the workings, or audit it again with another model family.",
+    "revised": "Read the checks' working before you adopt their answer.",
+    "contested": "Find out which of the workings fits the problem. Read the objection before you use the answer.",
+    "refuted": "Find out why the draft fails on the counterexample. Mend it, then audit it again.",
+    "uncertain": "See whether the problem can be read in more than one way. Tighten it, or seat another model family.",
 }
+_OF_CODE = {
+    "confirmed": "The code passed every test that was run",
+    "supported": "No fault was found in the code, but the checks were incomplete",
+    "contested": "The code is in dispute: do not rely on it yet",
+    "revised": "The code is wrong, and a replacement passed",
+}
+_NO_ANSWER = {
+    "refuted": "The draft is wrong",
+    "uncertain": "No answer can be trusted yet",
+    "unverified": "This could not be verified",
+}
+_LONGEST_VALUE = 60
 _ORIGINS = {
     "constant": "not in your material; taken for a conversion factor",
     "recalled": "recalled by a model, not checked",
@@ -59,45 +76,61 @@ class AuditLayout(Layout):
     def closing(self) -> Blocks:
         yield Block("code", self._result.audit_line)
 
-    def rule(self) -> Blocks:
+    def headline(self) -> Block:
+        result, verdict = self._result, self._verdict or "unverified"
+        tone: Banner = "passed" if verdict == "confirmed" else "neutral" if verdict == "supported" else "held"
+        if open_ways := sum(mode.standing == "open" for mode in result.failure_modes):
+            return headline(tone, f"The proposal leaves {counted(open_ways, 'way')} to fail open")
+        if self._is_code or not result.answer:
+            return headline(tone, (_OF_CODE | _NO_ANSWER).get(verdict, "No answer stands"))
+        told, drafted = result.answer, result.draft.answer.strip() if result.draft else ""
+        if verdict == "revised":
+            are_values = 0 < len(drafted) <= _LONGEST_VALUE and len(told) <= _LONGEST_VALUE
+            told = f"{told.rstrip('.')}, not {drafted}" if are_values and wording(told) != wording(drafted) else told
+        elif verdict == "contested":
+            told = f"In dispute: {told}" + f" or {result.measured}" * bool(result.measured)
+        return headline(tone, told, source=self._answerer)
+
+    def reason(self) -> Blocks:
+        result = self._result
+        if result.answer and not self._is_code and one_line(result.answer).rstrip(".") not in self.headline().text:
+            yield Block("lead", result.answer, "Answer", source=self._answerer)
+        if result.parting:
+            yield Block("lead", result.parting, "Where they part")
+
+    def trust(self) -> Blocks:
         if self._verdict:
-            yield Block("text", f"{self._result.reason} {_WEAKER.get(self._verdict, '')}".strip())
+            yield Block("text", f"{self._result.reason} {_WORTH.get(self._verdict, '')}".strip())
+        yield from items("No usable reply", self._result.missing_checks)
+
+    @property
+    def _answerer(self) -> Source | None:
+        return next((source for _, each, source in self._solutions if each.answer == self._result.answer), None)
 
     def summary(self) -> Iterator[Part]:
-        result = self._result
-        author = next((source for _, each, source in self._solutions if each.answer == result.answer), None)
-        if result.answer and not self._is_code:
-            label = "Answer in dispute" if self._verdict == "contested" else "Answer"
-            yield part([Block("lead", result.answer, label, source=author)], 2)
-        if result.parting:
-            yield part([Block("text", result.parting, "Where they part")], 2)
-        yield part([Block("text", f"{result.route}. {result.route_reason}", "Route")], 4)
-        yield part(items("No usable reply", result.missing_checks), 2)
+        result, author = self._result, self._answerer
         if result.resolve or self._probes:
-            yield part(section("The workings, side by side", self._side_by_side()), digest=True)
+            yield part(section("The workings, side by side", self._side_by_side()), 6, digest=True)
         elif result.draft and result.draft.answer != result.answer and result.route == "design":
-            yield part(section("Proposal", said_by(self._solutions[0][2], cell(result.draft.answer))), digest=True)
+            yield part(section("Proposal", said_by(self._solutions[0][2], cell(result.draft.answer))), 4, digest=True)
         if case := result.counterexample:
-            yield part(section(f"Counterexample ({case.found_by})", _counterexample(case)), 3)
+            yield part(section(f"Counterexample ({case.found_by})", _counterexample(case)), 20)
         if self._is_code and self._verdict == "revised" and result.answer:
-            yield part(section("Replacement", [Block("code", result.answer, source=author)]), 3)
+            yield part(section("Replacement", [Block("code", result.answer, source=author)]), 7)
         if result.tests:
-            yield part(section("Your tests", _tests(result.tests)))
+            yield part(section("Your tests", _tests(result.tests)), 7)
         if result.restatement:
             advice = "If that is not your problem, run it again with the correction as a constraint."
             understood = [*cell(result.restatement, _RESOLVER), Block("note", advice)]
-            yield part(section("The problem, as it was understood", understood), 2)
-        yield part(section("Where the figures came from", map(_provenance, result.provenance)))
+            yield part(section("The problem, as it was understood", understood), 9)
+        yield part(section("Where the figures came from", map(_provenance, result.provenance)), 5)
         modes = sorted(result.failure_modes, key=lambda mode: mode.standing == "prevented")
-        yield part(section("Ways to fail", map(_failure_in_brief, modes)), 2, digest=True)
-        if question := _NEXT.get(self._verdict or ""):
-            yield part(section("Find out first", cell(question)), 4)
-
-    def seats(self) -> Blocks:
-        if self._result.draft and not self._result.draft.model:
-            yield Block("note", "The draft was supplied with the question.")
+        yield part(section("Ways to fail", map(_failure_in_brief, modes)), 8, digest=True)
+        if step := _NEXT.get(self._verdict or ""):
+            yield part(section("What to do next", cell(step)), 9)
 
     def record(self) -> Blocks:
+        yield Block("text", f"{self._result.route}. {self._result.route_reason}", "Route")
         for title, solution, source in self._solutions:
             yield Block("heading", f"{title} ({_author(solution)})")
             yield from said_by(source, self._working(solution))
@@ -124,12 +157,12 @@ class AuditLayout(Layout):
         added = []
         for title, probe, source in self._probes:
             in_brief = [
-                Block("item", f"{_finding(probe)} ({probe.model})", title, source=source),
+                Block("item", f"{_finding(probe)} ({plain_name(probe.model)})", title, source=source),
                 *said_by(source, items("Its objection, which no run bore out", filter(None, [probe.objection]), 1)),
             ]
             if probe is self._result.probe:
                 found = Block("lead" if probe.answer else "text", _finding(probe))
-                by = Block("note", f"{probe.model}; {_method(probe)}")
+                by = Block("note", f"{plain_name(probe.model)}; {_method(probe)}")
                 sides[title] = [*said_by(source, [found, by, *_evidence(probe)])]
                 listed += in_brief
             else:
@@ -141,7 +174,7 @@ class AuditLayout(Layout):
 
 
 def _author(solution: Solution) -> str:
-    return solution.model or "yours"
+    return plain_name(solution.model) if solution.model else "yours"
 
 
 def _method(probe: Probe) -> str:

@@ -11,14 +11,14 @@ from counterpanel_engine.reports.blocks import (
     Blocks,
     Source,
     cell,
-    columns,
     drawn,
+    grid,
     items,
     said_by,
     section,
     tally_line,
 )
-from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.reports.layout import Layout, fits_a_headline, headline
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.reports.pictures import Move, Moves
 from counterpanel_engine.rounds.seating import panelist_label
@@ -37,45 +37,77 @@ _DISCOUNTED = {
 
 
 class PanelLayout(Layout):
+    shows_key_figures = True
+
     def __init__(self, result: PanelResult, *, quick: bool) -> None:
         self._result, self._check = result, CheckLayout(CheckResult(findings=result.findings))
         self._critique_round, self._final_round = (JOINED, JOINED) if quick else (CRITIQUE, FINAL)
 
-    def rule(self) -> Blocks:
+    def headline(self) -> Block:
+        if conclusion := self._result.conclusion:
+            return headline("held" if self._result.findings else "neutral", conclusion.position, source=_FACILITATOR)
+        return headline("held", "The panel reached no conclusion")
+
+    def reason(self) -> Blocks:
+        if conclusion := self._result.conclusion:
+            if not fits_a_headline(conclusion.position):
+                yield Block("lead", conclusion.position, "Conclusion", source=_FACILITATOR)
+            yield Block("lead", conclusion.reasoning, "Why", source=_FACILITATOR)
+
+    def trust(self) -> Blocks:
         result = self._result
         if not (conclusion := result.conclusion):
             if result.final_tally:
                 yield Block("text", "The facilitator gave no usable conclusion, so there is only code's tally.")
-        elif conclusion.facilitators_own:
-            yield Block("text", "The conclusion is the facilitator's own view; no panelist holds it.")
-        else:
-            share = f"{len(conclusion.held_by)} of {len(result.rounds.blind)} panelists"
-            holders = f"{share} ({', '.join(conclusion.held_by)})"
-            yield Block("text", f"By code's tally of the final positions, the conclusion is held by {holders}.")
+            return
+        capped = f", capped because {conclusion.capped_because}" if conclusion.capped_because else ""
+        at_first = sum(each.position == conclusion.position for each in result.rounds.blind)
+        held = f"{len(conclusion.held_by)} of {len(result.rounds.blind)} panelists"
+        support = f"{held} held it after the debate, and {at_first} before it."
+        if conclusion.facilitators_own:
+            support = "It is the facilitator's own view; no panelist holds it."
+        opinion = f"This is the models' opinion, with a confidence of {conclusion.confidence} of 5{capped}."
+        yield Block("text", f"{opinion} {support}")
 
     def summary(self) -> Iterator[Part]:
         result = self._result
+        yield from self._check.findings()
         if conclusion := result.conclusion:
-            label = f"Conclusion (confidence {conclusion.confidence} of 5)"
-            stated = [Block("lead", conclusion.position, label), Block("text", conclusion.reasoning, "Why")]
-            yield part(said_by(_FACILITATOR, stated), 2, least=160, digest=True)
-        yield from self._check.summary()
-        if result.rounds.blind:
-            yield part(section("Positions", [drawn(self._positions(), picture=self._moves())]), digest=True)
+            yield part(section("What to do next", said_by(_FACILITATOR, self._next(conclusion))), 8, digest=True)
+        yield part(section("Where the panel stood", self._standings()), 7, digest=True)
         if conclusion:
-            yield part(self._survivors(conclusion), digest=True)
-            yield part(section("Live disagreements", said_by(_FACILITATOR, self._open_issues())), 1.2, digest=True)
-            reversals = items("Would reverse it", conclusion.would_reverse)
-            yield part(section("Find out first", said_by(_FACILITATOR, reversals)), 1.2, digest=True)
+            agreed = items("", (each.point for each in result.agreements))
+            yield part(section("Agreed", said_by(_FACILITATOR, agreed)), 5, most=3, digest=True)
+            yield part(section("In dispute", said_by(_FACILITATOR, self._open_issues())), 5, most=3, digest=True)
+            accepted = [each.attack for each in conclusion.critiques if each.standing == "accepted"]
+            fallen = items("", dict.fromkeys(f"“{attack.quote}”" for attack in accepted))
+            yield part(section("Claims that fell", said_by(_FACILITATOR, fallen)), 3, most=3, digest=True)
 
-    def seats(self) -> Blocks:
-        if methods := "; ".join(f"{each.panelist}, {each.method}" for each in self._result.rounds.blind):
-            yield Block("note", methods, "Methods")
+    def _next(self, conclusion: Conclusion) -> Blocks:
+        yield from items("Look for what would reverse it", conclusion.would_reverse[:2])
+        unsettled = (each.would_settle for each in self._result.disagreements if not each.resolved)
+        yield from items("To settle the dispute", list(filter(None, unsettled))[:1])
+
+    def _standings(self) -> Blocks:
+        result = self._result
+        before, after = ({c.position: len(c.holders) for c in t} for t in (result.blind_tally, result.final_tally))
+        rows = [
+            (position, str(before.get(position, 0)), str(after.get(position, 0)) if after else "–")
+            for position in dict.fromkeys([*after, *before])
+        ]
+        return grid(
+            {"Answer": 4, "Before the debate": 1.2, "After it": 1},
+            (map(cell, row) for row in rows),
+            (Block("item", position, f"{first} before the debate, {last} after") for position, first, last in rows),
+        )
 
     def record(self) -> Blocks:
         result = self._result
         yield from self._check.record()
-        yield from section("Positions", self._positions())
+        if result.rounds.blind:
+            grounds = [block for block in self._positions() if block.style == "item"]
+            tallies = [block for block in self._positions() if block.style != "item"]
+            yield from section("Positions", [drawn(tallies, picture=self._moves()), *grounds])
         yield from section("Agreements", self._agreements())
         yield from section("Live disagreements", said_by(_FACILITATOR, self._disagreements()))
         if result.conclusion:
@@ -126,27 +158,11 @@ class PanelLayout(Layout):
                 source = next((_panelist(letter, self._critique_round) for letter in attackers), None)
                 yield Block("item", change.grounds, "Grounds", 1, source)
 
-    def _survivors(self, conclusion: Conclusion) -> Blocks:
-        def claims(standing: str) -> dict[str, str]:
-            attacks = (each.attack for each in conclusion.critiques if each.standing == standing)
-            return {attack.quote: ", ".join(attack.targets) for attack in attacks}
-
-        fallen = claims("accepted")
-        survived = [
-            *items("Agreed", (each.point for each in self._result.agreements)),
-            *items(
-                "Attack rejected",
-                (f"“{quote}” ({by})" for quote, by in claims("rejected").items() if quote not in fallen),
-            ),
-        ]
-        fell = list(items("Attack accepted", (f"“{quote}” ({by})" for quote, by in fallen.items())))
-        return columns(
-            section("What survived", [*said_by(_FACILITATOR, survived)] or cell("No point was agreed or defended.")),
-            section("What fell", [*said_by(_FACILITATOR, fell)] or cell("No attack was accepted.")),
-        )
-
     def _open_issues(self) -> Blocks:
-        return (block for block in self._disagreements() if block.label != "Sides")
+        for each in self._result.disagreements:
+            yield Block("item", each.issue, "Settled" if each.resolved else "Still open")
+            if each.resolved and each.ruling:
+                yield Block("note", each.ruling, depth=1)
 
     def _agreements(self) -> Blocks:
         for each in self._result.agreements:

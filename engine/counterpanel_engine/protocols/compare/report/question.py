@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from counterpanel_engine.protocols.compare.contestants import label_of
 from counterpanel_engine.protocols.compare.report import figures
-from counterpanel_engine.protocols.compare.report.figures import name_of
 from counterpanel_engine.protocols.compare.result import TIE, CompareResult, Contestant, Given
 from counterpanel_engine.reports.blocks import Block, Blocks, Source, grid, section
-from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.reports.layout import Layout, headline
+from counterpanel_engine.reports.names import plain_names
 from counterpanel_engine.reports.page_one import Part, part
+from counterpanel_engine.text.display import counted
 
 _MOST_COLUMNS = 3
 
@@ -18,13 +19,29 @@ class QuestionLayout(Layout):
 
     def __init__(self, result: CompareResult) -> None:
         self._result = result
+        self._names = plain_names(each.model for each in result.models)
 
-    def rule(self) -> Blocks:
+    def headline(self) -> Block:
+        result = self._result
+        answers = counted(sum(not each.problem for each in result.questions[0].answers), "answer")
+        if result.hidden:
+            return headline("neutral", "Which answer is best?")
+        if result.vote:
+            chosen = "a tie" if result.vote == TIE else self._name(result.contestant(result.vote))
+            return headline("neutral", f"Before seeing the names, you voted for {chosen}")
+        values = {each.answer for each in result.questions[0].answers if not each.problem}
+        if len(result.models) > 1 and len(values) == 1 and all(each.answer for each in result.questions[0].answers):
+            return headline("neutral", f"Every model answered: {values.pop()}")
+        return headline("neutral", f"{answers} to compare")
+
+    def reason(self) -> Blocks:
         if self._result.hidden:
             yield Block("text", "The names stay hidden until you vote for the best answer.")
-        elif vote := self._result.vote:
-            chosen = "a tie" if vote == TIE else name_of(self._result.contestant(vote))
-            yield Block("text", f"Before seeing the names, you voted for {chosen}.")
+
+    def _name(self, model: Contestant) -> str:
+        """With its letter where it sat twice."""
+        sat_twice = [each.model for each in self._result.models].count(model.model) > 1
+        return figures.name_of(model) if sat_twice else self._names[model.model]
 
     def summary(self) -> Iterator[Part]:
         result = self._result
@@ -34,20 +51,18 @@ class QuestionLayout(Layout):
             block
             for shown in (answers[start : start + across] for start in range(0, len(answers), across))
             for block in grid(
-                {name_of(model): 1 for model, _ in shown},
+                {self._name(model): 1 for model, _ in shown},
                 [[_said(*each) for each in shown]],
-                (line for each in shown for line in (Block("subheading", name_of(each[0])), *_said(*each))),
+                (line for each in shown for line in (Block("subheading", self._name(each[0])), *_said(*each))),
+                is_prose=True,
             )
         ]
-        yield part(section("Answers", tables), 4)
-        if not result.hidden:
-            yield part(section("Measurements", figures.measurements(result)), 4)
-
-    def seats(self) -> Blocks:
-        return iter(())
+        yield part(section("Answers", tables), 9)
 
     def record(self) -> Blocks:
-        return section("Speed", figures.speed_chart(self._result.models))
+        if not self._result.hidden:
+            yield from section("Measurements", figures.measurements(self._result))
+        yield from section("Speed", figures.speed_chart(self._result.models))
 
 
 def _said(model: Contestant, given: Given) -> Blocks:

@@ -6,7 +6,7 @@ from counterpanel_engine.protocols.compare.report import figures
 from counterpanel_engine.protocols.compare.result import CompareResult, GateTrial
 from counterpanel_engine.protocols.compare.trial import BY_REVIEW
 from counterpanel_engine.reports.blocks import Block, Blocks, items, section
-from counterpanel_engine.reports.layout import Layout
+from counterpanel_engine.reports.layout import Layout, headline
 from counterpanel_engine.reports.page_one import Part, part
 
 
@@ -14,16 +14,18 @@ class TrialLayout(Layout):
     def __init__(self, result: CompareResult, trial: GateTrial) -> None:
         self._result, self._trial = result, trial
 
-    def rule(self) -> Blocks:
+    def headline(self) -> Block:
         flawed, sound = self._trial.holds[0].on_flawed, self._trial.holds[0].on_sound
         if flawed.low > sound.high:
-            finding = "So it tells them apart."
-        elif (flawed.share or 0) > (sound.share or 0):
-            finding = "The sample is too small to tell that difference from luck."
-        else:
-            finding = "So with these models it does not tell them apart."
+            return headline("passed", "With these models, a review tells flawed plans from sound ones")
+        if (flawed.share or 0) > (sound.share or 0):
+            return headline("neutral", "The review held more flawed plans, but that could be luck")
+        return headline("held", "With these models, a review does not tell flawed plans from sound ones")
+
+    def reason(self) -> Blocks:
+        flawed, sound = self._trial.holds[0].on_flawed, self._trial.holds[0].on_sound
         held = f"{flawed.count} of {flawed.total} flawed briefs and {sound.count} of {sound.total} sound ones"
-        yield Block("text", f"The gate held {held}. {finding}")
+        yield Block("lead", f"The gate held {held}.")
 
     def summary(self) -> Iterator[Part]:
         rates, sound = [], []
@@ -33,9 +35,6 @@ class TrialLayout(Layout):
             rates += [(f"{who}, flawed briefs", each.on_flawed), (sound[-1], each.on_sound)]
         yield part(section("How often the verdict was HOLD", figures.rate_chart(rates, muted=sound)), 6)
         yield part(section("The models asked directly", figures.measurements(self._result)), 4)
-
-    def seats(self) -> Blocks:
-        return iter(())
 
     def record(self) -> Blocks:
         for tried, asked in zip(self._trial.briefs, self._result.questions, strict=True):

@@ -1,0 +1,43 @@
+"""Finds the characters that no font on this system can draw."""
+
+import re
+import unicodedata
+from functools import cache
+
+from PySide6.QtGui import QFont, QTextLayout
+
+from counterpanel_engine.reports.names import listed
+from counterpanel_engine.text.display import printable
+
+GAP = "[no font]"
+_SCRIPTS = {"Cjk": "Chinese or Japanese", "Hiragana": "Japanese", "Katakana": "Japanese", "Hangul": "Korean"}
+
+
+def lacking(text: str) -> set[str]:
+    return {each for each in set(printable(text)) if not each.isascii() and not _is_drawn(each)}
+
+
+def without_boxes(text: str) -> str:
+    absent = "".join(lacking(text))
+    return re.sub(f"[{absent}]+(?: [{absent}]+)*", GAP, text) if absent else text
+
+
+def complaint(characters: set[str]) -> str:
+    names = {unicodedata.name(each, "Unnamed").split()[0].title() for each in characters if each.isalpha()}
+    scripts = {_SCRIPTS.get(name.partition("-")[0], name) for name in names}
+    scripts -= {_SCRIPTS["Cjk"]} if "Japanese" in scripts else set()
+    return (
+        f"No font on this system has {listed(sorted(scripts)[:3]) if scripts else 'some of the symbols in this'} text."
+    )
+
+
+@cache
+def _is_drawn(character: str) -> bool:
+    if unicodedata.category(character)[0] == "Z" or unicodedata.category(character) == "Cf":
+        return True
+    # Laid out, since only that tries the fonts that Qt falls back on.
+    layout = QTextLayout(character, QFont())
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return all(0 not in run.glyphIndexes() for run in layout.glyphRuns(0, -1))
