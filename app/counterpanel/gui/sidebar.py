@@ -14,26 +14,29 @@ _PAGES = {
     "outcomes": "Outcomes",
     "models": "Models",
     "settings": "Settings",
+    "help": "Help",
 }
 
 
 class Sidebar(QWidget):
     page_chosen = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, pinned: list[str]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setFixedWidth(_WIDTH)
         self.buttons = {page: self._button(page) for page in _PAGES}
-        self.history, self._download = History(), progress_bar("Download")
+        self.history, self._download = History(pinned), progress_bar("Download")
         top, bottom = (
             [self.buttons[page] for page in pages]
-            for pages in (("new", "compare", "live"), ("outcomes", "models", "settings"))
+            for pages in (("new", "compare", "live"), ("outcomes", "models", "settings", "help"))
         )
         self.setLayout(column(*top, 8, self.history, 4, *bottom, self._download, gap=2, margin=10))
         self.buttons["live"].hide()
         self._download.hide()
+
+    def fit(self, zoom: float) -> None:
+        self.setFixedWidth(round(_WIDTH * max(zoom, 1) ** 0.6))
 
     def mark(self, current: str) -> None:
         for page, each in self.buttons.items():

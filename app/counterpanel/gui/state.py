@@ -39,6 +39,9 @@ class Draft(BaseModel):
 class WindowState(BaseModel):
     theme: str = "system"
     size: tuple[int, int] = (1180, 760)
+    zoom: float = 1
+    pinned: list[str] = []
+    """The ids of the runs that stay at the top of the list."""
     welcomed: bool = False
     draft: Draft = Draft()
 

@@ -2,15 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from counterpanel.gui.alerts import Alerts
 from counterpanel.gui.compare.page import ComparePage
 from counterpanel.gui.compose.composer import Composer
+from counterpanel.gui.help import HelpPage
 from counterpanel.gui.inventory import Inventory
-from counterpanel.gui.kit import messages, theme
+from counterpanel.gui.kit import messages, theme, zoom
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import column, holding, row
 from counterpanel.gui.live.board import Board
@@ -27,6 +28,8 @@ from counterpanel_engine.domain.run import Run
 from counterpanel_engine.text.display import counted
 
 _SMALLEST = (940, 560)
+_FRAME = QSize(24, 64)
+"""Room for the title bar and the borders, which Qt cannot measure before the window is shown."""
 _SAVE_AFTER_MS = 500
 
 
@@ -37,18 +40,16 @@ class MainWindow(QMainWindow):
         theme.apply(state.theme)
         self.setWindowTitle("Counterpanel")
         self.setWindowIcon(theme.app_icon())
-        self.setMinimumSize(*_SMALLEST)
-        room = self.screen().availableSize()
-        self.resize(min(state.size[0], room.width()), min(state.size[1], room.height()))
+        self._fit_the_screen()
         self.inventory, self.runs, self.alerts = Inventory(self), RunQueue(self), Alerts(self)
-        self.sidebar, self.notice, self.pages = Sidebar(), messages.Notice(), QStackedWidget()
+        self.sidebar, self.notice, self.pages = Sidebar(state.pinned), messages.Notice(), QStackedWidget()
         self.welcome, self.composer, self.board = (
             WelcomePage(self.inventory),
             Composer(self.inventory),
             Board(self.runs),
         )
         self.run_page, self.outcomes = RunPage(self.inventory), OutcomesPage()
-        self.compare = ComparePage(self.inventory)
+        self.compare, self.help = ComparePage(self.inventory), HelpPage()
         self.models, self.settings = ModelsPage(self.inventory), SettingsPage(self.inventory)
         self._named: dict[str, QWidget] = {
             "welcome": self.welcome,
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
             "outcomes": self.outcomes,
             "models": self.models,
             "settings": self.settings,
+            "help": self.help,
         }
         for page in self._named.values():
             self.pages.addWidget(page)
@@ -66,6 +68,7 @@ class MainWindow(QMainWindow):
         self._saving, self._unsaved = Task(self), QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self.composer.fill(state.draft)
         self.settings.theme.setCurrentIndex(max(self.settings.theme.findData(state.theme), 0))
+        self._set_zoom(zoom.stepped(state.zoom, 0))
         self._add_menus()
         self._connect_pages()
         self._connect_work()
@@ -78,7 +81,7 @@ class MainWindow(QMainWindow):
         self.sidebar.history.mark("")
         self.pages.setCurrentWidget(self._named[page])
         self._export.setEnabled(page == "run")
-        self.run_page.formats.setEnabled(page == "run")
+        self.run_page.exports.formats.setEnabled(page == "run")
         if page == "new":
             self.composer.begin_anew()
         self.compare.refresh()
@@ -87,6 +90,11 @@ class MainWindow(QMainWindow):
         self.turn_to("run")
         self.sidebar.history.mark(run_id)
         self.run_page.open_run(run_id)
+
+    def zoom_by(self, steps: int) -> None:
+        """No steps is the usual size."""
+        self._set_zoom(zoom.stepped(self._state.zoom, steps) if steps else 1)
+        self._unsaved.start()
 
     def stop_work(self) -> None:
         self.runs.stop()
@@ -110,13 +118,27 @@ class MainWindow(QMainWindow):
             self.hide()
             self.stop_work()
 
+    def _fit_the_screen(self) -> None:
+        screen = self.screen().availableGeometry()
+        room = screen.size() - _FRAME
+        self.setMinimumSize(QSize(*_SMALLEST).boundedTo(room))
+        self.resize(QSize(*self._state.size).boundedTo(room))
+        spare = (room - self.size()) / 2
+        self.move(screen.x() + spare.width(), screen.y() + spare.height())
+
+    def _set_zoom(self, factor: float) -> None:
+        self._state.zoom = factor
+        zoom.apply(factor)
+        self.sidebar.fit(factor)
+
     def _add_menus(self) -> None:
         keys = QKeySequence.StandardKey
         file, view, help_menu = (self.menuBar().addMenu(title) for title in ("&File", "&View", "&Help"))
         file.addAction("&New question", QKeySequence(keys.New), partial(self.turn_to, "new"))
         file.addAction("&Attach files…", QKeySequence(keys.Open), self._attach)
-        self._export = file.addAction("Export &PDF…", QKeySequence("Ctrl+E"), self.run_page.export_pdf.click)
-        file.addMenu(self.run_page.formats)
+        self._export = file.addAction("Export &summary…", QKeySequence("Ctrl+E"), self.run_page.exports.summary.click)
+        file.addMenu(self.run_page.exports.formats)
+        file.addActions([self.sidebar.history.rename, self.sidebar.history.pin])
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         view.addAction("&Search past runs", QKeySequence(keys.Find), self.sidebar.history.search.setFocus)
@@ -127,16 +149,28 @@ class MainWindow(QMainWindow):
             ("settings", "Ctrl+,"),
         ):
             view.addAction(f"&{page.capitalize()}", QKeySequence(shortcut), partial(self.turn_to, page))
+        view.addSeparator()
+        for title, shortcuts, steps in (
+            ("&Larger text", ["Ctrl++", "Ctrl+="], 1),
+            ("S&maller text", ["Ctrl+-"], -1),
+            ("&Usual text size", ["Ctrl+0"], 0),
+        ):
+            view.addAction(title, partial(self.zoom_by, steps)).setShortcuts(list(map(QKeySequence, shortcuts)))
+        help_menu.addAction("&Runs and verdicts", QKeySequence("F1"), partial(self.turn_to, "help"))
         help_menu.addAction("&Welcome", partial(self.turn_to, "welcome"))
-        help_menu.addAction("A finished &review", self._open_sample)
+        help_menu.addAction("A &finished review", self._open_sample)
 
     def _connect_pages(self) -> None:
         self.sidebar.page_chosen.connect(self.turn_to)
-        for chosen in (self.sidebar.history.chosen, self.outcomes.chosen):
+        for chosen in (self.sidebar.history.chosen, self.sidebar.history.renamed, self.outcomes.chosen):
             chosen.connect(self.open_run)
         self.outcomes.counted.connect(lambda due: self.sidebar.annotate("outcomes", f"{due} due" if due else ""))
         self.welcome.sample.clicked.connect(self._open_sample)
         self.welcome.use_found.clicked.connect(partial(self.turn_to, "new"))
+        self.welcome.search.clicked.connect(self._get_models)
+        self.welcome.provider.clicked.connect(self._get_a_provider)
+        self.welcome.without.clicked.connect(self._check_without_models)
+        self.sidebar.history.pins_changed.connect(self._unsaved.start)
         for page in (self.composer, self.compare):
             page.plan.remedy.clicked.connect(self._get_models)
         self.composer.changed.connect(self._unsaved.start)
@@ -165,7 +199,7 @@ class MainWindow(QMainWindow):
         draft = self.composer.unsent()
         self._state.welcomed |= bool(draft.question or self.sidebar.history.model.runs)
         now = {"draft": draft, "size": self.size().toTuple(), "theme": self.settings.theme.currentData()}
-        return self._state.model_copy(update=now)
+        return self._state.model_copy(update={**now, "pinned": self.sidebar.history.model.pinned})
 
     def _read_store(self) -> None:
         self.sidebar.history.refresh()
@@ -186,6 +220,14 @@ class MainWindow(QMainWindow):
     def _get_models(self) -> None:
         self.turn_to("models")
         self.models.show_catalogue()
+
+    def _get_a_provider(self) -> None:
+        self.turn_to("models")
+        self.models.show_providers()
+
+    def _check_without_models(self) -> None:
+        self.turn_to("new")
+        self.composer.kinds["check"].click()
 
     def _start(self, job: Job) -> None:
         self.notice.hide()

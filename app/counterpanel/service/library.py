@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from counterpanel.userdata import home
 from counterpanel.userdata.settings import Settings
@@ -17,6 +18,9 @@ from counterpanel_models.port import Model
 from counterpanel_models.remote.provider import with_family
 from counterpanel_models.system import memory
 from counterpanel_models.system.memory import gigabytes
+
+if TYPE_CHECKING:
+    from counterpanel_models.hub.search import Offered
 
 DOWNLOADED, MODELS_FOLDER, ADDED = "downloaded", "models folder", "added"
 
@@ -99,13 +103,24 @@ def how_to_seat(served_as: str, settings: Settings) -> str:
     return f"Only Ollama can load {served_as}. {first} it as {provider or 'ollama'}:{served_as}."
 
 
+def search(words: str) -> "list[tuple[Offered, bool]]":
+    """What the hub offers, and whether each should fit. Only the words leave this machine."""
+    from counterpanel_models.hub import search as hub
+
+    budget = _online().memory_budget
+    return [(each, each.memory_bytes <= budget) for each in hub.search(words)]
+
+
+def _online() -> Settings:
+    if (settings := Settings.load()).offline:
+        raise InputError("Counterpanel is set to stay offline.", Remedy.GO_ONLINE)
+    return settings
+
+
 def download(name: str, file: str | None, report: Callable[[str, int, int], None]) -> list[Path]:
     from counterpanel_models.hub.pull import pull
 
-    settings = Settings.load()
-    if settings.offline:
-        raise InputError("Counterpanel is set to stay offline.", Remedy.GO_ONLINE)
-    return pull(name, home.models_folder(), report, file, settings.memory_bytes)
+    return pull(name, home.models_folder(), report, file, _online().memory_bytes)
 
 
 def add(path: str) -> list[Model]:

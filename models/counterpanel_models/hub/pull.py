@@ -66,6 +66,15 @@ def pull(
     return paths
 
 
+def usual_files(repo: str) -> list[HubFile]:
+    """The parts of the model that `pull` would fetch. Empty where it would have to ask, or finds none."""
+    files = list_files(repo)
+    try:
+        return _choose(_Wanted(repo, None), files)
+    except CounterpanelError:
+        return []
+
+
 def _of(title: str, on_progress: OnProgress) -> OnProgress:
     return lambda stage, done, total: on_progress(f"{stage} {title}", done, total)
 

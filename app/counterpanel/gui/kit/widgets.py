@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFormLayout,
@@ -31,6 +32,7 @@ from counterpanel_engine.text.display import printable
 
 GAP, MARGIN = 8, 20
 STRETCH = None
+_TICK_MS = 1500
 Piece = QWidget | QLayout | int | None
 """In a row or a column, a number is that much space, and STRETCH takes what is left."""
 _TYPE = {
@@ -47,7 +49,7 @@ _L = TypeVar("_L", bound=QBoxLayout)
 def styled(widget: _W, kind: str) -> _W:
     widget.setProperty("kind", kind)
     if kind in _TYPE:
-        font, (scale, bold) = widget.font(), _TYPE[kind]
+        font, (scale, bold) = QApplication.font(), _TYPE[kind]
         font.setPointSizeF(font.pointSizeF() * scale)
         font.setBold(bold)
         widget.setFont(font)
@@ -111,6 +113,18 @@ def button(text: str, pressed: Callable[[], object] | None = None, icon: str = "
 def icon_button(icon: str, name: str, pressed: Callable[[], object]) -> QPushButton:
     made = named(button("", pressed, icon, "quiet"), name)
     made.setToolTip(name.partition(":")[0])
+    return made
+
+
+def copy_button(name: str, text: Callable[[], str]) -> QPushButton:
+    """It shows a tick for a moment."""
+
+    def copy() -> None:
+        QApplication.clipboard().setText(text())
+        theme.show_icon(made, "tick", "passed")
+        QTimer.singleShot(_TICK_MS, made, lambda: theme.show_icon(made, "copy"))
+
+    made = icon_button("copy", name, copy)
     return made
 
 

@@ -18,11 +18,13 @@ from counterpanel.gui.kit.widgets import (
     row,
 )
 from counterpanel.gui.live.cards import SeatCard
+from counterpanel.gui.live.findings import Findings
 from counterpanel.gui.live.queue import Job, RunQueue
 from counterpanel.gui.live.rounds import Rounds
 from counterpanel.gui.live.turns import ManualTurn, SpecialistsTurn
 from counterpanel_engine.protocols.compare.request import CompareRequest
-from counterpanel_engine.rounds.events import Attempt, Hired, Progress, SeatStarted, SeatWrote
+from counterpanel_engine.reports.names import plain_name, plain_names
+from counterpanel_engine.rounds.events import Attempt, Found, Hired, Progress, SeatStarted, SeatWrote
 from counterpanel_engine.rounds.seating import Specialist, letter, specialist_label
 from counterpanel_engine.text.display import duration
 
@@ -33,18 +35,20 @@ class Board(QWidget):
         self.cards: dict[tuple[str, str], SeatCard] = {}
         self._runs = runs
         self._families: dict[str, str | None] = {}
+        self._names: dict[str, str] = {}
         self._manual_models: set[str] = set()
         self._manual_seat = ""
         self.contest: Contest | None = None
         self._problems: dict[str, str | None] = {}
         self._title, self.status, self._bar = Line(kind="heading"), Line(kind="muted"), progress_bar("Progress")
         self.cancel = button("Cancel", self._cancel, "close")
-        self._rounds, self._queued = Rounds(), column(gap=4)
+        self.findings, self._rounds, self._queued = Findings(), Rounds(), column(gap=4)
         self.specialists, self.manual, self._stage = SpecialistsTurn(), ManualTurn(), QStackedWidget()
         for view in (self._rounds, self.specialists, self.manual):
             self._stage.addWidget(view)
         top = column(row(self._title, self.cancel), self._bar, self.status, gap=6)
-        self.setLayout(column(top, self._stage, self._queued, gap=12, margin=MARGIN))
+        self.setLayout(layout := column(top, self.findings, self._stage, self._queued, gap=12, margin=MARGIN))
+        layout.setStretchFactor(self._stage, 1)
         runs.began.connect(self._reset)
         runs.changed.connect(self._show_queue)
         runs.happened.connect(self._take)
@@ -58,8 +62,10 @@ class Board(QWidget):
     def _reset(self, job: Job) -> None:
         self.cards, self._problems = {}, {}
         self._families = {model.name: model.family for model in job.planned.models}
+        self._names = plain_names(model.name for model in job.planned.models)
         self._manual_models = {model.name for model in job.planned.models if model.is_manual}
         self._rounds.clear()
+        self.findings.clear()
         self._stage.setCurrentWidget(self._rounds)
         request = job.planned.setup.request
         is_contest = isinstance(request, CompareRequest) and request.mode != "gate"
@@ -112,6 +118,8 @@ class Board(QWidget):
                 self._bar.setValue(int(self._bar.maximum() * event.fraction))
             case SeatStarted() | SeatWrote() | Attempt() if self.contest:
                 card = self.contest.show(event)
+            case Found():
+                self.findings.add(event)
             case Hired():
                 names = {specialist_label(letter(index)): name for index, (name, _) in enumerate(event.specialists)}
                 for (_, seat), each in self.cards.items():
@@ -130,7 +138,7 @@ class Board(QWidget):
         return card
 
     def _described(self, model: str) -> str:
-        return f"{self._families.get(model) or 'unknown family'} · {model}"
+        return f"{self._names.get(model) or plain_name(model)} · {self._families.get(model) or 'unknown'} family"
 
     def _card(self, round_name: str, seat: str, model: str) -> SeatCard:
         if (round_name, seat) not in self.cards:

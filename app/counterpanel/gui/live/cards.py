@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from counterpanel.gui.kit import theme
 from counterpanel.gui.kit.widgets import Line, column, label, picture, reading_box, restyle, row, styled
-from counterpanel_engine.reports.readable import readable
+from counterpanel_engine.reports.readable import plainly
 from counterpanel_engine.rounds.events import Attempt, SeatStarted, SeatWrote
 from counterpanel_engine.text.display import printable
 
-_LOWEST = 140
+_LOWEST = 170
 _HEADING = re.compile(r"(\d+\. )?[^\s:][^:.]{0,110}(:(?= |$)|\?(?= (Yes|No)$))")
 _STATES = {
     "Waiting": ("waiting", "faint"),
@@ -37,7 +37,7 @@ class SeatCard(QFrame):
         super().__init__()
         styled(self, "card").setMinimumHeight(_LOWEST)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._written, self._thinking = "", False
+        self._written, self._thinking, self._is_whole = "", False, False
         self.title, self._model, self._sign = Line(seat, "strong"), Line(model, "small"), picture("waiting")
         self.state, self._problem = styled(QLabel(), "small"), label(kind="small")
         self.note = label(kind="small")
@@ -58,11 +58,11 @@ class SeatCard(QFrame):
 
     def write(self, event: SeatWrote) -> None:
         self._written = (self._written if event.thinking == self._thinking else "") + event.text
-        self._thinking = event.thinking
+        self._thinking, self._is_whole = event.thinking, False
         self._set_state("Thinking" if event.thinking else "Writing")
 
     def end(self, attempt: Attempt, *, goes_on: bool = False) -> None:
-        self._written, self._thinking = attempt.reply, False
+        self._written, self._thinking, self._is_whole = attempt.reply, False, True
         self._problem.setText(printable(f"Not used: {attempt.problem}."))
         self._problem.setVisible(bool(attempt.problem))
         self._set_state("Writing" if goes_on else "Rejected" if attempt.problem else "Done")
@@ -73,7 +73,7 @@ class SeatCard(QFrame):
 
     def draw_text(self) -> None:
         """Only the changed end is replaced, so a selection and the reader's place are kept."""
-        old, new = self.text.toPlainText(), readable(self._written).rstrip()
+        old, new = self.text.toPlainText(), plainly(self._written, is_whole=self._is_whole).rstrip()
         kept = old if new.startswith(old) else os.path.commonprefix([old, new])  # noqa: RUF071 (these are not paths)
         bar = self.text.verticalScrollBar()
         following = bar.value() >= bar.maximum() - 1

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from counterpanel.gui.kit.widgets import GAP, Line, column, holding, row
 
-_NARROWEST = 240
-_MOST_STACKED = 3
+_NARROWEST = 24
+"""In ems."""
 
 
 class _Round(QWidget):
@@ -19,15 +19,14 @@ class _Round(QWidget):
         self.setLayout(layout := column(Line(name, "strong"), self._grid))
         layout.setStretch(1, 1)
 
-    @property
-    def span(self) -> int:
-        return 1 if len(self.cards) <= _MOST_STACKED else 2
-
-    def add(self, card: QWidget) -> None:
-        self.cards.append(card)
+    def arrange(self, most_columns: int) -> int:
+        """Side by side as far as they fit, so that each card is tall enough to read. Gives the columns taken."""
+        rows = -(-len(self.cards) // most_columns)
+        span = -(-len(self.cards) // rows)
         for index, each in enumerate(self.cards):
             self._grid.removeWidget(each)
-            self._grid.addWidget(each, *divmod(index, self.span))
+            self._grid.addWidget(each, *divmod(index, span))
+        return span
 
 
 class Rounds(QScrollArea):
@@ -50,7 +49,7 @@ class Rounds(QScrollArea):
             before = self._rounds.get(self.current)
             self._rounds[name] = _Round(name)
             self._row.insertWidget(self._row.indexOf(before) + 1 if before else -1, self._rounds[name])
-        self._rounds[name].add(card)
+        self._rounds[name].cards.append(card)
         self._fit()
 
     def turn_to(self, name: str) -> None:
@@ -65,9 +64,10 @@ class Rounds(QScrollArea):
 
     def _fit(self) -> None:
         room = self.viewport().width() + GAP
-        columns = max(min(room // (_NARROWEST + GAP), sum(each.span for each in self._rounds.values())), 1)
-        for each in self._rounds.values():
-            each.setFixedWidth(room // columns * each.span - GAP)
+        most = max(room // (_NARROWEST * self.fontInfo().pixelSize() + GAP), 1)
+        spans = {each: each.arrange(most) for each in self._rounds.values()}
+        for each, span in spans.items():
+            each.setFixedWidth(room // min(most, sum(spans.values())) * span - GAP)
 
     def _show_current(self) -> None:
         if shown := self._rounds.get(self.current):

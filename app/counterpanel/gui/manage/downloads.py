@@ -1,10 +1,20 @@
 """The kit that fits, and the download that is going on. The first page and the Models page both show them."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QFrame, QWidget
 
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Notice
-from counterpanel.gui.kit.widgets import STRETCH, Line, button, column, holding, label, progress_bar, row, styled
+from counterpanel.gui.kit.widgets import STRETCH, Line, button, column, holding, label, named, progress_bar, row, styled
+
+
+def offer(title: str, facts: str, download: Callable[[], object], *, is_here: bool, is_busy: bool) -> QWidget:
+    get = button("Downloaded" if is_here else "Download", download, "tick" if is_here else "download")
+    named(get, f"Download {title}").setEnabled(not (is_here or is_busy))
+    layout = row(column(Line(title, "strong"), Line(facts, "small"), gap=1), get, margin=10)
+    layout.setStretch(0, 1)
+    return holding(layout, "card")
 
 
 class DownloadBar(QWidget):

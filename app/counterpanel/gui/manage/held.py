@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QInputDialog, QTreeWidgetItem, QWidget
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.widgets import STRETCH, button, column, label, row, table
+from counterpanel.gui.manage.adding import AddButtons
 from counterpanel.service import library
-from counterpanel_engine.text.display import counted, printable
+from counterpanel_engine.text.display import printable
 from counterpanel_models.system import memory
 from counterpanel_models.system.memory import gigabytes
 
@@ -24,17 +25,14 @@ class HeldModels(QWidget):
             "No models yet. Download some under “Get models”, or add a file that you already have.", "muted"
         )
         self._problems = label(kind="small")
-        self.add_file, self.add_folder = (
-            button("Add a file…", self._add_file, "file"),
-            button("Add a folder…", self._add_folder, "folder"),
-        )
+        self.adding = AddButtons(inventory, notice)
         self.family, self.remove = button("Set family…", self._set_family), button("Remove…", self._remove, "delete")
         self.setLayout(
             column(
                 self._empty,
                 self.models,
                 self._problems,
-                row(self.add_file, self.add_folder, STRETCH, self.family, self.remove),
+                row(self.adding, STRETCH, self.family, self.remove),
             )
         )
         self.models.itemSelectionChanged.connect(self._enable)
@@ -74,18 +72,6 @@ class HeldModels(QWidget):
 
     def _change(self, work: Callable[[], str]) -> None:
         self._inventory.change(work, lambda told: self._notice.say(str(told)), self._notice.warn)
-
-    def _add(self, paths: list[str]) -> None:
-        if paths:
-            self._change(
-                lambda: f"Added {counted(sum(len(library.add(path)) for path in paths), 'model')}. Nothing was copied."
-            )
-
-    def _add_file(self) -> None:
-        self._add(messages.files_to_open(self, "Add a model", "Models (*.gguf)"))
-
-    def _add_folder(self) -> None:
-        self._add(list(filter(None, [messages.folder_to_open(self, "Add a folder of models")])))
 
     def _set_family(self) -> None:
         if entry := self._chosen():

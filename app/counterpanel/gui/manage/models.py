@@ -9,7 +9,6 @@ from counterpanel.gui.kit.messages import Notice
 from counterpanel.gui.kit.widgets import (
     MARGIN,
     STRETCH,
-    Line,
     button,
     column,
     holding,
@@ -19,8 +18,9 @@ from counterpanel.gui.kit.widgets import (
     row,
     scrolling,
 )
-from counterpanel.gui.manage.downloads import DownloadBar, KitCard
+from counterpanel.gui.manage.downloads import DownloadBar, KitCard, offer
 from counterpanel.gui.manage.held import HeldModels
+from counterpanel.gui.manage.hub_search import HubSearch
 from counterpanel.gui.manage.providers import ProvidersView
 from counterpanel_models.hub import starter
 from counterpanel_models.system.memory import gigabytes
@@ -46,6 +46,9 @@ class ModelsPage(QWidget):
     def show_catalogue(self) -> None:
         self.tabs.setCurrentIndex(1)
 
+    def show_providers(self) -> None:
+        self.tabs.setCurrentIndex(2)
+
 
 class CatalogueView(QWidget):
     def __init__(self, inventory: Inventory) -> None:
@@ -56,8 +59,9 @@ class CatalogueView(QWidget):
         self.file.setMaximumWidth(170)
         self.get = button("Download", self._get_typed, "download")
         self.repository.returnPressed.connect(self.get.click)
-        anywhere = column(label("Any model on Hugging Face", "heading"), row(self.repository, self.file, self.get))
-        page = column(KitCard(inventory), 4, anywhere, 4, label("Recommended", "heading"), self._rows, STRETCH)
+        anywhere = column(label("Download by repository or link", "heading"), row(self.repository, self.file, self.get))
+        self.search, recommended = HubSearch(inventory), label("Recommended", "heading")
+        page = column(KitCard(inventory), 4, self.search, 4, anywhere, 4, recommended, self._rows, STRETCH)
         page.setContentsMargins(0, 0, 6, 0)
         self.setLayout(column(scrolling(page)))
         inventory.changed.connect(self._show)
@@ -72,6 +76,7 @@ class CatalogueView(QWidget):
             return
         self._busy = self._inventory.is_downloading
         self.get.setEnabled(not self._busy)
+        self.search.show_offers()
         has_starter = any(entry.receipt and entry.receipt.repo == starter.REPO for entry in snapshot.entries)
         rows = [
             self._row(
@@ -98,15 +103,7 @@ class CatalogueView(QWidget):
         refill(self._rows, rows)
 
     def _row(self, name: str, title: str, facts: str, is_here: bool) -> QWidget:
-        get = button(
-            "Downloaded" if is_here else "Download",
-            partial(self._inventory.download, name),
-            "tick" if is_here else "download",
-        )
-        named(get, f"Download {title}").setEnabled(not (is_here or self._busy))
-        layout = row(column(Line(title, "strong"), Line(facts, "small"), gap=1), get, margin=10)
-        layout.setStretch(0, 1)
-        return holding(layout, "card")
+        return offer(title, facts, partial(self._inventory.download, name), is_here=is_here, is_busy=self._busy)
 
     def _get_typed(self) -> None:
         if name := self.repository.text().strip():

@@ -1,16 +1,18 @@
 """Every reply of a run, each with its exact prompt."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QTabWidget, QWidget
 
 from counterpanel.gui.kit import theme
-from counterpanel.gui.kit.widgets import Line, column, label, named, reading_box, row
+from counterpanel.gui.kit.widgets import Line, column, copy_button, label, named, reading_box, row
 from counterpanel.gui.live.cards import Headings
 from counterpanel_engine.documents.sources import reply_of
 from counterpanel_engine.reports.blocks import Source
-from counterpanel_engine.reports.readable import readable
+from counterpanel_engine.reports.names import plain_name
+from counterpanel_engine.reports.readable import plainly
 from counterpanel_engine.rounds.events import Attempt
 from counterpanel_engine.text.display import duration, printable
 
@@ -27,10 +29,13 @@ class RepliesView(QWidget):
         self.heading, self._facts, self._parts = Line(kind="heading"), label(kind="muted"), QTabWidget()
         self.reply, self.prompt = reading_box("Reply", "bare"), reading_box("Exact prompt", "bare")
         self._thought, self._raw = reading_box("Thinking", "bare"), reading_box("As sent", "bare")
+        self.copy = copy_button(
+            "Copy this text", lambda: cast(QPlainTextEdit, self._parts.currentWidget()).toPlainText()
+        )
         Headings(self.reply.document())
         for box in (self.reply, self.prompt, self._thought, self._raw):
             self._parts.addTab(box, box.accessibleName())
-        self.setLayout(row(self.seats, column(self.heading, self._facts, self._parts, gap=4), gap=16))
+        self.setLayout(row(self.seats, column(row(self.heading, self.copy), self._facts, self._parts, gap=4), gap=16))
 
     def show_attempts(self, attempts: Sequence[Attempt]) -> None:
         self._attempts = attempts
@@ -53,8 +58,8 @@ class RepliesView(QWidget):
         self.heading.setText(f"{each.seat} · {each.round}")
         size = f" · {each.prompt_tokens:,} tokens read, {each.reply_tokens:,} written" if each.prompt_tokens else ""
         problem = printable(f"\nNot used: {each.problem}.") if each.problem else ""
-        self._facts.setText(printable(f"{each.model} · {duration(each.seconds)}{size}") + problem)
-        shown, raw = readable(each.reply), printable(each.reply)
+        self._facts.setText(printable(f"{plain_name(each.model)} · {duration(each.seconds)}{size}") + problem)
+        shown, raw = plainly(each.reply), printable(each.reply)
         self.reply.setPlainText(shown)
         self.prompt.setPlainText(printable(f"{each.system}\n\n{each.prompt}"))
         for box, text in ((self._thought, printable(each.thought)), (self._raw, "" if raw == shown else raw)):

@@ -1,0 +1,75 @@
+"""The buttons that write a run to a file."""
+
+import re
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QProcess, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu, QWidget
+
+from counterpanel.export import FORMATS, export_run
+from counterpanel.gui.kit import messages
+from counterpanel.gui.kit.task import Task
+from counterpanel.gui.kit.widgets import button, icon_button, row
+from counterpanel.gui.result.sending import SummaryDialog
+from counterpanel_engine.documents.documents import NO_COVER
+from counterpanel_engine.documents.summary import Cover
+from counterpanel_engine.domain.run import Run
+from counterpanel_models.system import children
+
+
+class ExportButtons(QWidget):
+    def __init__(self, notice: messages.Notice) -> None:
+        super().__init__()
+        self._run: Run | None = None
+        self._notice, self._cover = notice, NO_COVER
+        self.summary = button("Export summary", self._ask, "export", "primary")
+        self.formats = QMenu("Export the &full record", self)
+        self._actions = {
+            suffix: self.formats.addAction(f"Full record as {each.title}…", partial(self.export, suffix))
+            for suffix, each in FORMATS.items()
+        }
+        others = icon_button("down", "Export the full record", lambda: None)
+        others.setMenu(self.formats)
+        self.setLayout(row(self.summary, others, gap=2))
+        self._writing = Task(self, self._announce, notice.warn)
+
+    def offer(self, run: Run | None, own_name: str = "") -> None:
+        self._run, self._cover = run, Cover(own_name)
+        self.setEnabled(run is not None)
+        self._actions[".csv"].setVisible(bool(run and run.kind == "compare"))
+
+    def export(self, suffix: str, cover: Cover | None = None) -> None:
+        """With a cover it is the summary."""
+        if (run := self._run) is None:
+            return
+        # Kept, so that a cancelled or failed save loses no typing.
+        self._cover, own = cover or self._cover, cover or NO_COVER
+        name = " ".join(re.findall(r"\w+", own.title or run.question)[:8])[:60] + suffix
+        if path := messages.file_to_save(self, name, FORMATS[suffix].title):
+            write = partial(export_run, run, path, overwrite=True, summary=bool(cover), title=own.title, note=own.note)
+            self._notice.say(f"Writing {Path(path).name}…", "info")
+            self._writing.start(lambda: (path, write()))
+
+    def _ask(self) -> None:
+        dialog = SummaryDialog(self, self._cover)
+        dialog.chosen.connect(self.export)
+        dialog.open()
+
+    def _announce(self, written: tuple[str, list[str]]) -> None:
+        path, warnings = written
+        told = "\n".join([f"Saved {path}", *warnings])
+        self._notice.say(told, "warning" if warnings else "good", ("Open", partial(_open_elsewhere, path)))
+
+
+def _open_elsewhere(path: str) -> None:
+    if children.IS_BUNDLED and sys.platform == "linux":
+        viewer = QProcess()
+        viewer.setProgram("xdg-open")
+        viewer.setArguments([path])
+        viewer.setEnvironment([f"{name}={value}" for name, value in children.foreign_environment().items()])
+        viewer.startDetached()
+    else:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
