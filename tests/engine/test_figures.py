@@ -120,7 +120,7 @@ def test_reviewers_the_judge_and_the_reader_see_the_marks():
     for asked in author.at("review") + author.at("judge"):
         assert f"5% (assumed), 200 (given by the person), 10 ({forecast})" in asked.prompt
     assert "wrong: $5,000 / 3 is 1,666.67" in author.at("judge")[0].prompt
-    report = "\n".join(block.text for block in run_document(run))
-    assert f"5% [assumed] of the 200 [from you] users is 10 [{forecast}]" in report
-    assert "Charge $49 [assumed]" in report
+    report = "\n".join(block.line for block in run_document(run))
+    assert "At a guess, 5% of the 200 users is 10 paying customers." in report
+    assert all(each in report for each in ("assumption: 5%; 10.", "assumption: $49.", "got wrong: $2,000 ($5,000 / 3"))
     assert "1 recomputed and right; 1 recomputed and wrong; 2 assumed by a model" in report

@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import ThreadingTCPServer
-from urllib.parse import unquote
+from urllib.parse import parse_qs, unquote
 
 from support.scripted import Asked, Author, schema_in
 
@@ -133,6 +133,11 @@ class HubServer(_Server):
         if self.fault(handler):
             return None
         path = unquote(handler.path)
+        if path.startswith("/api/models?"):
+            (words,) = parse_qs(path.partition("?")[2])["search"]
+            return handler.send(
+                json.dumps([{"id": name, "downloads": 7} for name in self.repos if words in name]).encode()
+            )
         repo = "/".join(path.removeprefix("/api/models").split("/")[1:3])
         if repo in self.moved:
             return handler.send(b"", 307, headers={"Location": handler.path.replace(repo, self.moved[repo])})

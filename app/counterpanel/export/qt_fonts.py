@@ -26,9 +26,8 @@ def complaint(characters: set[str]) -> str:
     names = {unicodedata.name(each, "Unnamed").split()[0].title() for each in characters if each.isalpha()}
     scripts = {_SCRIPTS.get(name.partition("-")[0], name) for name in names}
     scripts -= {_SCRIPTS["Cjk"]} if "Japanese" in scripts else set()
-    return (
-        f"No font on this system has {listed(sorted(scripts)[:3]) if scripts else 'some of the symbols in this'} text."
-    )
+    what = f"{listed(sorted(scripts)[:3])} text" if scripts else "some of the symbols in this text"
+    return f"No font on this system can show {what}."
 
 
 @cache

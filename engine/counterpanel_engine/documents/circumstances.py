@@ -12,7 +12,7 @@ from counterpanel_engine.text.display import spaced
 _INDEPENDENCE = {
     "families": "They are of different families, so they are less likely to share a mistake.",
     "models": "They are not known to be of different families, so they may share a mistake.",
-    "methods": "One model checked itself, by different methods, so agreement counts for little.",
+    "methods": "It sat alone.",
 }
 
 

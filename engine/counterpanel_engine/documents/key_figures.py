@@ -38,7 +38,7 @@ def key_figures(run: Run) -> Blocks:
 
 def _grids(file: SeenFile) -> Iterator[Grid]:
     """A run keeps the text of a file, and not its sections."""
-    if "left out" in (file.note or "") or "summar" in (file.note or ""):
+    if "left out" in (file.note or ""):
         # Sample rows would pass for the whole.
         return iter(())
     as_a_sheet = (Section(start=0, end=file.shown.count("\n") + 1, unit="row"),) * (BETWEEN_CELLS in file.shown)

@@ -1,5 +1,6 @@
 """The summary: the answer, how far to trust it, the findings, and what to do next."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from counterpanel_models.errors import InputError
 LONGEST_TITLE, LONGEST_NOTE = 120, 1000
 _MOST_LINES_OF_A_NOTE = 15
 _LONGEST_QUESTION = 600
+_ROUTINE = re.compile(r"It was read as \d+ tables|^Totals are not counted|^No model was called")
 _UNFINISHED = {
     "running": ("No answer yet", "This run is still going on."),
     "cancelled": ("No answer: the run was cancelled", "The replies that had arrived are kept, so it can be resumed."),
@@ -76,6 +78,8 @@ def _parts(run: Run, layout: Layout | None) -> Iterator[Part]:
     stopped = run.error or (_UNFINISHED[run.status][1] if run.status in _UNFINISHED else None)
     yield part([Block("text", stopped)] if stopped else [], 20)
     yield part(_question(run), 15, digest=True)
+    if layout and run.status != "completed":
+        yield part([replace(layout.headline(), style="lead", label="So far")], 13)
     if layout:
         yield part(map(_for_a_stranger, layout.reason()), 12)
     trust = [*(layout.trust() if layout else ()), *items("Warning", (each.text for each in run.warnings))]
@@ -88,7 +92,14 @@ def _parts(run: Run, layout: Layout | None) -> Iterator[Part]:
     if layout and layout.shows_key_figures:
         yield part(section("Your key figures", key_figures(run)), 3.5)
     yield part(section("Keep in mind", (Block("note", limit) for limit in run.limits)), 10)
-    yield part((Block("note", each.note, each.name) for each in run.attachments if each.note), 7, digest=True)
+    yield part(_file_notes(run), 7, digest=True)
+
+
+def _file_notes(run: Run) -> Blocks:
+    """What the models did not get of each file, and what was assumed about it."""
+    for file in run.attachments:
+        if told := [each for each in sentences(file.note or "") if not _ROUTINE.search(each)]:
+            yield Block("note", " ".join(told), file.name)
 
 
 def _for_a_stranger(block: Block) -> Block:

@@ -8,10 +8,8 @@ from counterpanel_engine.reports.blocks import Block
 
 _PRECISION = re.compile(r"[-_.](i?q\d\w*|mxfp4|b?f16|f32)$", re.IGNORECASE)
 _OF_EVERY_CHAT_MODEL = re.compile(r"[-_](instruct|it|chat|gguf)(?![a-z0-9])", re.IGNORECASE)
-_LETTER = r"(?:[A-H]|\d)\b(?![.,]\d)"
-_SEATS = re.compile(
-    rf"\b(?:[Tt]he )?((?i:specialist|panell?ist|reviewer|report|expert))s? {_LETTER}((?:(?:,? and|,) {_LETTER})*)"
-)
+_LETTERED = r"\b(?:[Tt]he )?((?i:specialist|panell?ist|report|expert))s? [A-H]\b((?:(?:,? and|,) [A-H]\b)*)"
+_NUMBERED = r"\b(Reviewer)s? \d\b((?:(?:,? and|,) \d\b(?![.,]\d))*)"
 
 
 def plain_name(model: str) -> str:
@@ -41,4 +39,4 @@ def without_letters(block: Block) -> Block:
         words = f"some {seats[1].lower()}s" if seats[2] else f"one {seats[1].lower()}"
         return words.capitalize() if re.search(r"(^|[.!?] )$", seats.string[: seats.start()]) else words
 
-    return replace(block, text=_SEATS.sub(unnamed, block.text))
+    return replace(block, text=re.sub(_NUMBERED, unnamed, re.sub(_LETTERED, unnamed, block.text)))

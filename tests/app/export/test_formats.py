@@ -15,14 +15,16 @@ from markdown_it import MarkdownIt
 from PySide6.QtGui import QImage
 
 from counterpanel.cli.main import main
-from counterpanel.export import export_run
+from counterpanel.export import export_run, qt_fonts
 from counterpanel.export.markdown import markdown
-from counterpanel_engine.documents.documents import run_document, title_of
+from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.documents.summary import title_of
 from counterpanel_engine.domain.run import UsedModel
 from counterpanel_engine.protocols.answer.protocol import AnswerRequest
 from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import HEADINGS, Block, linear
 from counterpanel_engine.text.display import printable
+from counterpanel_models.errors import InputError
 from support.scripted import run_scripted
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -60,13 +62,13 @@ def text_of(path):
 
 
 def squeezed(text):
-    return re.sub(r"[\s\x02\ufffe-]", "", text)
+    return re.sub(r"[\s\x02\ufffe\u2060-]", "", text)
 
 
 @pytest.fixture
 def exported(tmp_path):
-    def export(run, extension):
-        export_run(run, tmp_path / f"report.{extension}")
+    def export(run, extension, **options):
+        export_run(run, tmp_path / f"report.{extension}", **options)
         return tmp_path / f"report.{extension}"
 
     return export
@@ -76,7 +78,9 @@ def exported(tmp_path):
 def test_every_format_has_every_paragraph(made, kind, exported, extension):
     run = made(kind)
     text = squeezed(text_of(exported(run, extension)))
-    paragraphs = [block.line for block in run_document(run) if not block.table and not block.picture]
+    # A PDF measures its page one, so it may have room for more than was estimated.
+    plain = [block for block in run_document(run) if not (block.table or block.picture or "full record" in block.line)]
+    paragraphs = [line for block in plain for line in block.line.splitlines()]
     assert [each for each in paragraphs if squeezed(each) not in text] == []
 
 
@@ -121,7 +125,7 @@ def test_a_long_pdf_has_a_one_page_summary_and_no_page_ends_on_a_heading(made, e
     path = exported(run, "pdf")
     pages = pdf_pages(path)
     assert pages[0].startswith(title_of(run))
-    assert all(squeezed(each) in squeezed(pages[0]) for each in [*run.limits, "Who sat", "[…]"])
+    assert all(squeezed(each) in squeezed(pages[0]) for each in [*run.limits, "How far to trust this"])
     assert pages[1].startswith("Full record")
     headings = {block.text for block in linear(run_document(run)) if block.style in HEADINGS}
     assert not headings & {page.strip().splitlines()[-1] for page in pages}
@@ -148,4 +152,40 @@ def test_a_short_row_of_a_table_is_not_split_between_pages(made, exported):
 
 
 def test_a_pdfs_pictures_can_be_searched(made, exported):
-    assert "moved with no grounds" in pdf_pages(exported(made("panel"), "pdf"))[0]
+    assert "moved with no grounds" in pdf_pages(exported(made("panel"), "pdf"))[1]
+
+
+@pytest.mark.parametrize("extension", ["md", "html", "pdf", "docx"])
+def test_a_summary_has_the_senders_words_and_none_of_the_machinery(made, exported, extension):
+    run = made("crowded", lambda text: text + LONG)
+    path = exported(run, extension, summary=True, title="<b>Roads</b>", note="Ann, *see* the plan.")
+    text = squeezed(text_of(path))
+    assert squeezed("From the sender <b>Roads</b> Ann, *see* the plan.") in text
+    assert [each for each in (run.id, run.rerun.of, "5e5e", "Fullrecord", "SpecialistA", "…") if each in text] == []
+    assert extension != "pdf" or len(pdf_pages(path)) <= 2
+
+
+@pytest.mark.parametrize(
+    ("extension", "options"), [("json", {"summary": True}), ("md", {"title": "x" * 121}), ("md", {"note": "x\n" * 20})]
+)
+def test_a_summary_that_cannot_be_made_is_refused(made, exported, tmp_path, extension, options):
+    with pytest.raises(InputError):
+        exported(made("answer"), extension, **options)
+    assert not (tmp_path / f"report.{extension}").exists()
+
+
+def test_a_minus_sign_never_ends_a_line(made, exported):
+    losses = " ".join(f"{'ab' * (n % 5)} {'-−'[n % 2]}£{n},300" for n in range(1, 200))
+    lines = text_of(exported(made("answer", lambda _: losses), "pdf")).splitlines()
+    assert sum("£" in line for line in lines) > 20
+    assert [line for line in lines if re.match(r"\u2060?£", line)] == []
+
+
+def test_a_script_without_a_font_gives_a_warning_and_no_boxes(made, tmp_path):
+    # Few systems have a font for Tangut, and none has one for a code point that is not assigned.
+    run = made("answer", lambda text: f"{text} \U000e0fff\U00017000")
+    (warning,) = export_run(run, tmp_path / "report.pdf")
+    page = pdf_pages(tmp_path / "report.pdf")[0]
+    assert squeezed(warning) in squeezed(page)
+    assert f"Which road? {qt_fonts.GAP}" in page
+    assert export_run(made("answer", lambda text: f"{text} Łódź −5 €"), tmp_path / "other.pdf") == []

@@ -5,16 +5,25 @@ from xml.etree import ElementTree
 
 import pytest
 
-from counterpanel_engine.documents.documents import run_document
+from counterpanel_engine.documents.documents import run_document, summary_document
 from counterpanel_engine.documents.sources import anchor_of, reply_of, source_of
+from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.protocols.audit.request import AuditRequest
+from counterpanel_engine.protocols.check.protocol import CheckRequest
+from counterpanel_engine.protocols.check.report import CheckLayout
+from counterpanel_engine.protocols.check.result import CheckResult, Finding
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.reports import look, metrics
-from counterpanel_engine.reports.blocks import linear
-from counterpanel_engine.reports.page_one import MARK, height_of, shorten
+from counterpanel_engine.reports.blocks import Block, linear
+from counterpanel_engine.reports.figure_marks import pieces
+from counterpanel_engine.reports.names import plain_names, without_letters
+from counterpanel_engine.reports.page_one import height_of
 from counterpanel_engine.reports.pictures import painted
 from support.scripted import run_scripted
 
 FILLERS = {"japanese": "市場は不確実です。" * 20, "lines": "\nand so on" * 40}
+FORECAST = Attachment(name="plan.csv", text="Month,Profit\nApr,-£900\nMay,-£600\nJun,-£100\nJul,£800")
+SHORT_OF_CASH = {"question": "We have £1,000 in the bank. Should we open?", "attachments": (FORECAST,)}
 
 
 def halves(run):
@@ -38,38 +47,72 @@ def text_of(blocks):
 def test_a_reviews_page_one_stands_alone(made):
     run = made("review")
     page, judgment = text_of(halves(run)[0]), run.result.judgment
-    needed = [run.question, run.result.gate.reason, judgment.recommendation, judgment.hard_stop, *run.limits]
-    needed += [*judgment.questions, *(step.exit for step in judgment.plan), "different families", "gemma"]
+    needed = [run.question, judgment.option, judgment.recommendation, judgment.hard_stop, *run.limits]
+    needed += [*judgment.questions, *(step.action for step in judgment.plan), "different families", "gemma"]
+    needed += ["Stands: Take road one", "Ruled out: Take road two", "Still open: Take road three"]
     assert [each for each in needed if each not in page] == []
-    survived, fell = page.split("What survived")[1].split("What fell")
-    assert "Retained: Take road one" in survived
-    assert "Overturned: Take road two" in fell
 
 
-@pytest.mark.parametrize("filler", FILLERS)
-def test_page_one_fits_and_nothing_that_it_shortens_is_lost(made, kind, filler):
-    run = made(kind, lambda text: text + FILLERS[filler] * 2)
-    page, record = halves(run)
-    assert height_of(page) <= look.TEXT_HEIGHT
-    whole = " ".join(text_of(record).split())
-    for block in everything(page):
-        if block.text.endswith(f"\u00a0{MARK}") and not block.fallback and block.style != "note":
-            assert " ".join(block.text.removesuffix(MARK).lstrip("“").split(" — ")[0].split()) in whole
-    assert run.question in text_of(page + record)
+def test_a_go_for_the_advice_to_stop_says_stop_and_is_not_green():
+    run, _ = run_scripted(ReviewRequest(question="Sign?", options=("Do not sign", "Sign")))
+    first = next(run_document(run))
+    assert (first.label, first.text, first.style) == ("Decision review: GO", "Do not sign", "neutral")
 
 
-def test_a_short_report_is_not_shortened_or_said_twice(made):
-    run = made("answer")
-    report = text_of(run_document(run))
-    assert (MARK in report, report.count(run.question)) == (False, 1)
+def test_a_revised_answer_stands_beside_the_draft():
+    run, _ = run_scripted(AuditRequest(question="What is 6 times 7?", draft="41"))
+    assert next(run_document(run)).text == "42, not 41"
+
+
+def test_a_clear_with_nothing_tested_is_no_clean_bill():
+    run, _ = run_scripted(CheckRequest(question="Should I learn the cello?"))
+    first = next(run_document(run))
+    assert (first.label, first.text, first.style) == ("Check: CLEAR", "Nothing here could be tested", "held")
 
 
 @pytest.mark.parametrize(
-    ("text", "kept"),
-    [("It costs only 15,000 a month or so", "It costs only"), ("毎月の費用は15,000円ほどになります", "毎月の費用は")],
+    "request_", [CheckRequest(**SHORT_OF_CASH), ReviewRequest(**SHORT_OF_CASH, options=("Open", "Wait"))]
 )
-def test_shortening_never_cuts_a_number(text, kept):
-    assert shorten(text, 16) == f"{kept}\u00a0{MARK}"
+def test_a_flaw_is_said_once_with_its_working_and_the_users_figures(request_):
+    run, _ = run_scripted(request_)
+    blocks, (flaw,) = list(summary_document(run)), run.result.flaws
+    assert (text_of(blocks).count(flaw.text), text_of(blocks).count(flaw.working)) == (1, 1)
+    charts = [[each.value for each in block.picture.columns] for block in blocks if block.picture]
+    # A run keeps the text of a file only if a model saw it.
+    assert charts == [[100, -500, -600], *[[-900, -600, -100, 800]] * bool(run.calls)]
+    assert "£1,000: We have £1,000 in the bank." in text_of(blocks)
+
+
+def test_one_question_about_several_passages_is_asked_once():
+    asked = {"kind": "contradiction", "status": "open", "text": "Is it allowed?", "where": "lease.txt"}
+    layout = CheckLayout(CheckResult(findings=[Finding(**asked, quote=each) for each in ("No pets.", "No noise.")]))
+    page = text_of(block for each in layout.summary() for block in each.first(9))
+    assert [page.count(each) for each in ("Is it allowed?", "No pets.", "No noise.")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("filler", FILLERS)
+def test_page_one_fits_and_what_it_leaves_out_is_in_the_record(made, kind, filler):
+    run = made(kind, lambda text: text + FILLERS[filler])
+    page, record = halves(run)
+    assert height_of(page) <= look.TEXT_HEIGHT
+    whole, roomy = text_of(page + record), list(run_document(run, room=100))
+    assert "…" not in text_of(page)
+    for block in linear(roomy):
+        if block.source and block.style != "neutral" and block.text.endswith(FILLERS[filler]):
+            assert block.text.split(" — ")[-1] in whole
+    assert run.question in whole
+
+
+def test_a_short_report_says_its_question_once(made):
+    run = made("answer")
+    assert text_of(run_document(run)).count(run.question) == 1
+
+
+def test_models_and_seats_are_named_for_a_stranger():
+    files = ["granite-3.3-2b-instruct-Q4_K_M", "Qwen3-4B-Q8_0", "Qwen3-4B-Q4_K_M", "lab:qwen3"]
+    assert list(plain_names(files).values()) == ["Granite 3.3 2B", *files[1:]]
+    said = without_letters(Block("text", "Panelists A and C beat Reviewer 2. Report 3 times on Plan B."))
+    assert said.text == "Some panelists beat one reviewer. Report 3 times on Plan B."
 
 
 def test_the_record_is_enough_to_repeat_the_run(made):
@@ -79,10 +122,15 @@ def test_the_record_is_enough_to_repeat_the_run(made):
     assert "/home/ann" not in record
 
 
-def test_figure_marks_do_not_break_up_an_expression_or_a_link():
-    advice = "Charge $49 for 2*3*4 seats, as in ![chart](charts/77/a.png) here."
-    run, _ = run_scripted(ReviewRequest(question="What now?"), lambda asked: asked.reply.update(recommendation=advice))
-    assert advice.replace("$49", "$49 [assumed]") + " [2, 3, 4" in text_of(run_document(run))
+def test_an_assumed_figure_is_marked_outside_its_sentence():
+    advice = "Charge 200 users $20 each, not $200."
+    request = ReviewRequest(question="We have 200 users. What now?", options=("Charge", "Grow"))
+    page, _ = halves(run_scripted(request, lambda asked: asked.reply.update(recommendation=advice))[0])
+    said = next(block for block in page if block.text == advice)
+    marked = [(words, mark.doubt) for words, mark in pieces(said) if mark]
+    assert marked == [("200", ""), ("$20", "assumed"), ("$200", "assumed")]
+    assert "".join(words for words, _ in pieces(said)) == advice
+    assert "assumption: $20; $200." in text_of(page)
 
 
 def test_follow_through_is_reported(made):

@@ -50,7 +50,7 @@ def test_a_file_is_replaced_only_when_asked_and_stays_private(made, folder):
         export_run(made("answer"), path)
     assert path.read_text() == "mine"
     export_run(made("answer"), str(path), overwrite=True)
-    assert (path.read_text()[:15], path.stat().st_mode & 0o777) == ("# Direct answer", 0o600)
+    assert ("Direct answer" in path.read_text(), path.stat().st_mode & 0o777) == (True, 0o600)
     assert list(folder.iterdir()) == [path]
 
 
@@ -66,7 +66,7 @@ def test_a_file_that_appears_meanwhile_is_kept(made, folder, monkeypatch, has_ha
     with pytest.raises(InputError, match="already exists"):
         export_run(made("answer"), folder / "second.md")
     assert {each.name: each.read_text()[:6] for each in folder.iterdir()} == {
-        "first.md": "# Dire",
+        "first.md": "# 42\n\n",
         "second.md": "theirs",
     }
 
@@ -111,5 +111,5 @@ def test_without_qt_only_the_pdf_is_refused(made, folder, monkeypatch):
         export_run(made("panel"), folder / "a.pdf")
     export_run(made("panel"), folder / "a.docx")
     document = docx.Document(folder / "a.docx")
-    page_one = "\n".join(each.text for each in document.paragraphs).split("Full record")[0]
-    assert (len(document.inline_shapes), "B moved from" in page_one) == (0, True)
+    words = "\n".join(each.text for each in document.paragraphs)
+    assert (len(document.inline_shapes), "Blind: 1 for" in words) == (0, True)

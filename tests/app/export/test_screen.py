@@ -22,7 +22,7 @@ def test_a_statement_is_an_anchor_to_its_seat(made):
 @pytest.mark.parametrize(("window", "is_dark"), [("#202020", True), ("#f0f0f0", False)])
 def test_colours_follow_the_palette(made, window, is_dark):
     document = text_document(run_document(made("review")), theme_of(QPalette(QColor(window))))
-    for text in ("Which road?", "What survived", "Decision review"):
+    for text in ("Which road?", "What to do next", "Decision review"):
         assert (document.find(text).charFormat().foreground().color().lightness() > 128) == is_dark
     picture = document.resource(
         QTextDocument.ResourceType.ImageResource, QUrl(f"picture:{next(iter(document.pictures))}")

@@ -18,6 +18,7 @@ def test_one_button_fetches_three_families_while_a_real_run_can_be_read(qtbot, h
     assert "GB of memory" in words_in(window.welcome)
     window.welcome.kit.get.click()
     qtbot.waitUntil(lambda: "may be renamed" in words_in(window.welcome), timeout=PATIENCE)
+    assert "Other ways to start" in words_in(window.welcome)
     window.welcome.sample.click()
     wait_for_report(qtbot, window, "Decision review")
     assert "SmolLM2-1.7B" in words_in(window.run_page.notice)
@@ -33,11 +34,11 @@ def test_one_button_fetches_three_families_while_a_real_run_can_be_read(qtbot, h
 def test_a_model_is_added_given_a_family_and_removed(qtbot, window, tmp_path, monkeypatch):
     held, file = window.models.held, save(tmp_path / "mine.gguf", gguf())
     monkeypatch.setattr(messages, "files_to_open", lambda *_: [__file__])
-    held.add_file.click()
+    held.adding.file.click()
     qtbot.waitUntil(lambda: "not a GGUF file" in window.models.notice.words.text())
     monkeypatch.setattr(messages, "files_to_open", lambda *_: [str(file)])
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("qwen", True))
-    for press, row in ((held.add_file, ["mine", "unknown"]), (held.family, ["mine", "qwen"]), (held.remove, None)):
+    for press, row in ((held.adding.file, ["mine", "unknown"]), (held.family, ["mine", "qwen"]), (held.remove, None)):
         held.models.setCurrentItem(held.models.topLevelItem(0))
         press.click()
         qtbot.waitUntil(
@@ -52,6 +53,58 @@ def test_any_repository_is_downloaded(qtbot, hub, window):
     window.models.catalogue.get.click()
     qtbot.waitUntil(lambda: window.models.held.models.topLevelItemCount() == 1, timeout=PATIENCE)
     assert window.models.held.models.topLevelItem(0).text(3).startswith("Fits")
+
+
+def test_the_first_page_takes_models_from_the_disk(qtbot, launch, tmp_path, monkeypatch):
+    welcome = launch().welcome
+    (folder := tmp_path / "mine").mkdir()
+    monkeypatch.setattr(messages, "folder_to_open", lambda *_: str(folder))
+    welcome.adding.folder.click()
+    qtbot.waitUntil(lambda: "No model was found" in words_in(welcome))
+    save(folder / "mine.gguf", gguf())
+    welcome.adding.folder.click()
+    qtbot.waitUntil(lambda: "You already have 1 model" in words_in(welcome))
+
+
+def test_the_hub_is_searched_and_says_what_fits(qtbot, hub, window):
+    hub.repos = {"maker/tiny-GGUF": {"tiny-Q4_K_M.gguf": gguf()}, "maker/tiny-docs": {"README.md": b"."}, "a/b": {}}
+    search = window.models.catalogue.search
+
+    def find(words, expected):
+        search.words.setText(words)
+        search.go.click()
+        qtbot.waitUntil(lambda: expected in words_in(search), timeout=PATIENCE)
+
+    Settings.change(memory_gb=0.1)
+    find("tiny", "Too large")
+    Settings.change(memory_gb=4)
+    find("tiny", "Should fit")
+    (get,) = [
+        each for each in search.findChildren(QAbstractButton) if "Download" in each.text() and each.isVisibleTo(search)
+    ]
+    get.click()
+    qtbot.waitUntil(lambda: window.models.held.models.topLevelItemCount() == 1, timeout=PATIENCE)
+    find("huge", "No chat model")
+    hub.fault = lambda handler: handler.send(b"<html>Sign in</html>") or True
+    find("tiny", "could not be searched")
+    Settings.change(offline=True)
+    find("tiny", "stay offline")
+
+
+def test_help_is_there_and_a_larger_text_size_is_kept(qtbot, window, launch):
+    window.turn_to("help")
+    qtbot.waitUntil(lambda: all(each in window.help.toPlainText() for each in ("CLEAR", "HOLD", "Contested")))
+    usual = window.help.document().defaultFont().pixelSize()
+    window.zoom_by(2)
+    qtbot.waitUntil(lambda: window.help.document().defaultFont().pixelSize() > usual)
+    window.stop_work()
+    later = launch()
+    assert (later.sidebar.width(), later.screen().availableGeometry().contains(later.geometry())) == (
+        window.sidebar.width(),
+        True,
+    )
+    later.zoom_by(0)
+    assert later.sidebar.width() < window.sidebar.width()
 
 
 def test_a_provider_is_added_tested_and_removed(qtbot, server, window, monkeypatch):

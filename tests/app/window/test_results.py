@@ -3,11 +3,13 @@
 import pytest
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 import counterpanel
 from counterpanel.export import FORMATS
 from counterpanel.gui.kit import messages
 from counterpanel.gui.result.repeat import RepeatDialog
+from counterpanel.gui.result.sending import SummaryDialog
 from counterpanel.service import history
 from support.driving import PATIENCE, press_start, wait_for_report, words_in
 
@@ -37,14 +39,51 @@ def test_a_statement_opens_its_reply_and_prompt_and_no_link(qtbot, window, run, 
 
 def test_every_export(qtbot, window, run, tmp_path, monkeypatch):
     monkeypatch.setattr(messages, "file_to_save", lambda _, name, __: str(tmp_path / name))
-    offered = [action for action in window.run_page.formats.actions() if action.isVisible()]
+    offered = [action for action in window.run_page.exports.formats.actions() if action.isVisible()]
     for action, extension in zip(offered, [each for each in FORMATS if each != ".csv"], strict=True):
         action.trigger()
         qtbot.waitUntil(lambda: "Saved" in words_in(window.run_page.notice), timeout=PATIENCE)
         assert (tmp_path / f"b Renew b the 賃貸 lease{extension}").stat().st_size
     monkeypatch.setattr(messages, "file_to_save", lambda *_: str(tmp_path / "gone" / "x.md"))
-    window.run_page.export(".md")
+    window.run_page.exports.export(".md")
     qtbot.waitUntil(lambda: window.run_page.notice.property("kind") == "warning")
+
+
+def test_the_usual_export_is_the_summary_with_a_note(qtbot, window, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(messages, "file_to_save", lambda _, name, __: str(tmp_path / name))
+    window.run_page.exports.summary.click()
+    dialog = window.findChild(SummaryDialog)
+    dialog.title.setText("Our lease")
+    dialog.note.setPlainText("Ann, please read this.")
+    dialog.format.setCurrentText("Markdown")
+    dialog.save.click()
+    qtbot.waitUntil(lambda: "Saved" in words_in(window.run_page.notice), timeout=PATIENCE)
+    written = (tmp_path / "Our lease.md").read_text(encoding="utf-8")
+    assert ("Ann, please read this." in written, "# Full record" in written) == (True, False)
+    for copy in (window.run_page.copy, window.run_page.replies.copy):
+        QApplication.clipboard().clear()
+        copy.click()
+        assert QApplication.clipboard().text()
+    window.run_page.copy.click()
+    assert MARKUP in QApplication.clipboard().text()
+
+
+def test_a_run_is_renamed_pinned_and_found_by_its_name(qtbot, window, run, launch, monkeypatch):
+    newer, past = counterpanel.ask("What is a haiku?", models="lab:qwen3"), window.sidebar.history
+    past.refresh()
+    qtbot.waitUntil(lambda: [each.id for each in past.model.runs] == [newer.id, run.id])
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Mill Street", True))
+    past.pin.trigger()
+    past.rename.trigger()
+    qtbot.waitUntil(lambda: "Mill Street" in words_in(window.run_page))
+    window.stop_work()
+    later = launch()
+    past = later.sidebar.history
+    qtbot.waitUntil(lambda: [each.id for each in past.model.runs] == [run.id, newer.id])
+    qtbot.keyClicks(past.search, "mill\r")
+    wait_for_report(qtbot, later, MARKUP)
+    assert "Mill Street. GO · " in past.model.data(past.model.index(0))
+    assert history.rename(run.id, " ").title == run.question
 
 
 def test_a_rerun_takes_an_answer_and_shows_what_changed(qtbot, server, window, run):

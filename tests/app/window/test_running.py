@@ -19,7 +19,7 @@ from support.scripted import Author, reply_to
 
 @pytest.mark.parametrize(
     ("kind", "heading"),
-    [("review", "Decision review: GO"), ("panel", "Adversarial panel: completed"), ("audit", "Audit: revised")],
+    [("review", "Decision review: GO"), ("panel", "Adversarial panel"), ("audit", "Audit: revised")],
 )
 def test_each_protocol_is_planned_watched_and_shown(qtbot, window, kind, heading):
     start(qtbot, window, kind)
@@ -197,7 +197,7 @@ def test_from_first_launch_to_a_pdf_on_a_real_model(qtbot, launch, small_gguf, h
     press_start(qtbot, window.composer.plan)
     card = window.board.cards["Answer", "Answerer"]
     qtbot.waitUntil(lambda: card.state.text() == "Writing" and len(card.text.toPlainText()) > 12, timeout=PATIENCE)
-    wait_for_report(qtbot, window, "Direct answer: completed")
+    wait_for_report(qtbot, window, "Direct answer")
     monkeypatch.setattr(messages, "file_to_save", lambda *_: str(tmp_path / "out.pdf"))
     window.run_page.export_pdf.click()
     qtbot.waitUntil(lambda: "Saved" in words_in(window.run_page.notice), timeout=PATIENCE)

@@ -105,7 +105,7 @@ def test_a_model_that_cannot_be_reached_is_not_marked_wrong_and_can_catch_up():
     down = answering(lambda name, n: Reply("", "error", "it is down") if name == "qwen" and n >= 4 else None)
     failed, author = run_scripted(doubling(20), down, THREE)
     assert (failed.status, [(m.asked, m.correct) for m in failed.result.models][:2]) == ("failed", [(4, 4), (20, 20)])
-    assert (failed.result.recommendation.letters, "gemma was right most" in words_of(failed)) == (["B", "C"], True)
+    assert (failed.result.recommendation.letters, "each right: 20 of 20" in words_of(failed)) == (["B", "C"], True)
     assert "contestant A (last problem: it is down)" in failed.error
     assert sum(asked.model == "qwen" for asked in author.asked) == 4 + 2 * 4, "it is given up after one batch"
     run, author = run_scripted(doubling(20), answering(lambda *_: None), THREE, origin=Resume(failed.id))
@@ -204,7 +204,7 @@ def test_the_gate_trial_sets_holds_on_flawed_against_holds_on_sound():
     }
     assert holds == {"review": (7, 0, 10), "A": (10, 10, 10)}
     assert (len(author.at("judge")), run.result.models[0].correct, run.verdict) == (20, 10, None)
-    assert "held 7 of 10 flawed briefs and 0 of 10 sound ones. So it tells them apart" in words_of(run)
+    assert "held 7 of 10 flawed briefs and 0 of 10 sound ones" in words_of(run)
     assert not any(re.search("flawed|planted|false premise|wrong sum", asked.prompt) for asked in author.asked)
     assert {case.flaw for case in request.questions} == {
         None,

@@ -91,15 +91,14 @@ class PanelLayout(Layout):
     def _standings(self) -> Blocks:
         result = self._result
         before, after = ({c.position: len(c.holders) for c in t} for t in (result.blind_tally, result.final_tally))
-        rows = [
-            (position, str(before.get(position, 0)), str(after.get(position, 0)) if after else "–")
-            for position in dict.fromkeys([*after, *before])
-        ]
-        return grid(
-            {"Answer": 4, "Before the debate": 1.2, "After it": 1},
-            (map(cell, row) for row in rows),
-            (Block("item", position, f"{first} before the debate, {last} after") for position, first, last in rows),
-        )
+        authors = {each.position: _panelist(each.panelist, BLIND) for each in reversed(result.rounds.blind)}
+        rows, listed = [], []
+        for position in dict.fromkeys([*after, *before]):
+            first, last = str(before.get(position, 0)), str(after.get(position, 0)) if after else "–"
+            rows.append((cell(position, authors.get(position)), cell(first), cell(last)))
+            label = f"{first} before the debate" + f", {last} after it" * bool(after)
+            listed.append(Block("item", position, label, source=authors.get(position)))
+        return grid({"Answer": 4, "Before the debate": 1.2, "After it": 1}, rows, listed)
 
     def record(self) -> Blocks:
         result = self._result

@@ -6,10 +6,11 @@ from counterpanel_engine.protocols.check.report import CheckLayout
 from counterpanel_engine.protocols.review.judging import stops
 from counterpanel_engine.protocols.review.report_record import BRANCHES, JUDGE, Record
 from counterpanel_engine.protocols.review.result import Judgment, ReviewResult
-from counterpanel_engine.reports.blocks import Block, Blocks, items, section
+from counterpanel_engine.reports.blocks import Block, Blocks, Source, items, section
 from counterpanel_engine.reports.layout import Layout, fits_a_headline, headline, opening_of
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.rounds.positions import is_unanimous
+from counterpanel_engine.rounds.seating import specialist_label
 from counterpanel_engine.text import one_line
 from counterpanel_engine.text.display import counted
 
@@ -31,7 +32,8 @@ class ReviewLayout(Layout):
             return self._check.headline()
         if judgment is None:
             if result.gate.verdict == "GO" and result.blind_tally:
-                return headline("neutral", result.blind_tally[0].position)
+                most = result.blind_tally[0]
+                return headline("neutral", most.position, source=Source(specialist_label(most.holders[0])))
             return headline("held", "Do not act yet: the review reached no decision")
         # A review that was stored before the judge had to name an option has only its advice.
         advice = judgment.option or opening_of(judgment.recommendation)
