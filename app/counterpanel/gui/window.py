@@ -11,7 +11,7 @@ from counterpanel.gui.compare.page import ComparePage
 from counterpanel.gui.compose.composer import Composer
 from counterpanel.gui.help import HelpPage
 from counterpanel.gui.inventory import Inventory
-from counterpanel.gui.kit import messages, theme, zoom
+from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
 from counterpanel.gui.kit.widgets import column, holding, row
 from counterpanel.gui.live.board import Board
@@ -37,7 +37,8 @@ class MainWindow(QMainWindow):
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self._state = state
-        theme.apply(state.theme)
+        state.zoom = theme.stepped(state.zoom, 0)
+        theme.apply(state.theme, state.zoom)
         self.setWindowTitle("Counterpanel")
         self.setWindowIcon(theme.app_icon())
         self._fit_the_screen()
@@ -68,7 +69,7 @@ class MainWindow(QMainWindow):
         self._saving, self._unsaved = Task(self), QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self.composer.fill(state.draft)
         self.settings.theme.setCurrentIndex(max(self.settings.theme.findData(state.theme), 0))
-        self._set_zoom(zoom.stepped(state.zoom, 0))
+        self.sidebar.fit(state.zoom)
         self._add_menus()
         self._connect_pages()
         self._connect_work()
@@ -93,8 +94,9 @@ class MainWindow(QMainWindow):
 
     def zoom_by(self, steps: int) -> None:
         """No steps is the usual size."""
-        self._set_zoom(zoom.stepped(self._state.zoom, steps) if steps else 1)
-        self._unsaved.start()
+        self._state.zoom = theme.stepped(self._state.zoom, steps) if steps else 1
+        self.sidebar.fit(self._state.zoom)
+        self._apply_theme()
 
     def stop_work(self) -> None:
         self.runs.stop()
@@ -125,11 +127,6 @@ class MainWindow(QMainWindow):
         self.resize(QSize(*self._state.size).boundedTo(room))
         spare = (room - self.size()) / 2
         self.move(screen.x() + spare.width(), screen.y() + spare.height())
-
-    def _set_zoom(self, factor: float) -> None:
-        self._state.zoom = factor
-        zoom.apply(factor)
-        self.sidebar.fit(factor)
 
     def _add_menus(self) -> None:
         keys = QKeySequence.StandardKey
@@ -206,7 +203,7 @@ class MainWindow(QMainWindow):
         self.outcomes.refresh()
 
     def _apply_theme(self) -> None:
-        theme.apply(self.settings.theme.currentData())
+        theme.apply(self.settings.theme.currentData(), self._state.zoom)
         self._unsaved.start()
 
     def _attach(self) -> None:

@@ -11,7 +11,7 @@ from counterpanel_resources import load
 
 _OPENS_JSON = re.compile(r'\{\s*("|$)')
 _LONGEST_PREAMBLE = 200
-_HEADED = re.compile(r"((?:\d+\. )?)([^:?]*)([:?]?)(.*)")
+_HEADED = re.compile(r"((?:\d+\. )?)(.*?)([:?](?= |$)|$)(.*)")
 
 
 def plainly(reply: str, *, is_whole: bool = True) -> str:

@@ -36,6 +36,8 @@ _ROLES = {
     "accent": ("Link",),
 }
 _LARGEST_SCALE = 4
+_ZOOMS = (0.85, 1, 1.15, 1.3, 1.5)
+_TYPE_SIZES = {"text": 1, "display": 1.9, "title": 1.45, "heading": 1.1, "small": 0.92}
 _colours = dict(_LIGHT)
 
 
@@ -43,13 +45,20 @@ def colour(name: str) -> str:
     return "#ffffff" if name == "white" else str(_colours[name])
 
 
-def apply(choice: str) -> None:
+def stepped(zoom: float, steps: int) -> float:
+    nearest = min(range(len(_ZOOMS)), key=lambda at: abs(_ZOOMS[at] - zoom))
+    return _ZOOMS[min(max(nearest + steps, 0), len(_ZOOMS) - 1)]
+
+
+def apply(choice: str, zoom: float = 1) -> None:
     """`light`, `dark`, or anything else to follow the system."""
     application = cast(QApplication, QApplication.instance())
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _colours.update(_DARK if choice == "dark" or (choice != "light" and system_is_dark) else _LIGHT)
+    points = application.font().pointSizeF() * zoom
+    sizes = {f"{name}_size": f"{points * scale:.1f}pt" for name, scale in _TYPE_SIZES.items()}
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8")).safe_substitute(
-        _colours, folder=FOLDER.as_posix()
+        _colours | sizes, folder=FOLDER.as_posix()
     )
     if sheet == application.styleSheet():
         return

@@ -35,24 +35,12 @@ STRETCH = None
 _TICK_MS = 1500
 Piece = QWidget | QLayout | int | None
 """In a row or a column, a number is that much space, and STRETCH takes what is left."""
-_TYPE = {
-    "display": (1.9, True),
-    "title": (1.45, True),
-    "heading": (1.1, True),
-    "strong": (1, True),
-    "small": (0.92, False),
-}
 _W = TypeVar("_W", bound=QWidget)
 _L = TypeVar("_L", bound=QBoxLayout)
 
 
 def styled(widget: _W, kind: str) -> _W:
     widget.setProperty("kind", kind)
-    if kind in _TYPE:
-        font, (scale, bold) = QApplication.font(), _TYPE[kind]
-        font.setPointSizeF(font.pointSizeF() * scale)
-        font.setBold(bold)
-        widget.setFont(font)
     return widget
 
 

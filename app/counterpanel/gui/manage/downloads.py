@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Notice
@@ -23,7 +23,7 @@ class DownloadBar(QWidget):
         self.notice, self._status, self._bar = Notice(), Line(), progress_bar("Download")
         self.pause = button("Pause", inventory.pause_download)
         self._moving = holding(row(column(self._status, self._bar, gap=6), self.pause, margin=12, gap=14), "card")
-        self.pause.setFixedWidth(90)
+        self.pause.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self._moving, self.notice))
         self.hide()
         inventory.download_moved.connect(self._move)
