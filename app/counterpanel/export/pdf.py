@@ -46,7 +46,7 @@ class _Line(NamedTuple):
 def pdf(edition: Edition) -> Written:
     document, warning = _fitting(edition)
     if not edition.is_summary:
-        _mend_page_breaks(document)
+        _mend_page_breaks(document, first_page=1)
         _keep_the_ending_whole(document)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -83,7 +83,7 @@ def _fitting(edition: Edition) -> tuple[ReportDocument, str]:
         warning = _about_fonts(blocks)
         blocks = [Block("note", warning, "Warning"), *blocks] if warning else blocks
         if edition.is_summary:
-            _mend_page_breaks(document := _paged(blocks))
+            _mend_page_breaks(document := _paged(blocks), first_page=0)
             if not _HEIGHT < (bottom := _bottom(document)) < _STRAY_LINES and bottom <= 2 * _HEIGHT:
                 return document, warning
         elif _bottom(_paged(blocks[: [block.style for block in blocks].index("page")])) <= _HEIGHT:
@@ -123,7 +123,7 @@ def _page_of(y: float) -> int:
     return int(y // _HEIGHT)
 
 
-def _mend_page_breaks(document: QTextDocument) -> None:
+def _mend_page_breaks(document: QTextDocument, first_page: int) -> None:
     """Qt would end a page on a heading, leave one line of a paragraph behind, and split a table anywhere."""
     heading: QTextBlock | None = None
     table_end = -1
@@ -138,17 +138,23 @@ def _mend_page_breaks(document: QTextDocument) -> None:
         lines = paragraph.layout().lineCount()
         top = _line_area(document, heading or paragraph).center().y()
         needed = _line_area(document, paragraph, -1 if lines <= _SHORT_PARAGRAPH else 1).center().y()
+        if _indent(paragraph.next()) > _indent(paragraph) and lines <= _SHORT_PARAGRAPH:
+            needed = _line_area(document, paragraph.next()).center().y()
         if table:
             table_end = table.lastPosition()
             area = document.documentLayout().frameBoundingRect(table)
             needed = min(area.bottom() - table.format().bottomMargin() - 1, area.top() + _SHORT_TABLE)
         if heading:
             needed = max(needed, top + _UNDER_A_HEADING)
-        if 0 < _page_of(top) < _page_of(needed):
+        if first_page <= _page_of(top) < _page_of(needed):
             _start_page(heading or table or paragraph)
         if table:
             _keep_rows_whole(document, table)
         heading = None
+
+
+def _indent(paragraph: QTextBlock) -> float:
+    return paragraph.blockFormat().leftMargin() + paragraph.blockFormat().textIndent()
 
 
 def _keep_the_ending_whole(document: QTextDocument) -> None:

@@ -1,5 +1,6 @@
 """The user's own figures, for a reader who has not seen their files. No model has a hand in them."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -22,7 +23,7 @@ _Row = tuple[str, str, str]
 def key_figures(run: Run) -> Blocks:
     sheets = [(file.name, each) for file in run.attachments for each in _grids(file)]
     named = [
-        (value, (place.text.rpartition(BETWEEN_CELLS)[2], label, name))
+        (value, (_grouped(place.text.rpartition(BETWEEN_CELLS)[2]), label, name))
         for name, each in sheets
         for label, value, place in each.labelled_values()
     ]
@@ -34,6 +35,11 @@ def key_figures(run: Run) -> Blocks:
     )
     for name, each in sheets[:1]:
         yield from _chart(name, each)
+
+
+def _grouped(written: str) -> str:
+    """£55000 is £55,000. Without a currency it may be a year or a code, and stays as it is."""
+    return re.sub(r"(?<=[$€£¥₹])[1-9]\d{3,14}(?![\d,])", lambda digits: f"{int(digits[0]):,}", written)
 
 
 def _grids(file: SeenFile) -> Iterator[Grid]:

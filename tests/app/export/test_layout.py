@@ -49,7 +49,7 @@ def test_a_reviews_page_one_stands_alone(made):
     page, judgment = text_of(halves(run)[0]), run.result.judgment
     needed = [run.question, judgment.option, judgment.recommendation, judgment.hard_stop, *run.limits]
     needed += [*judgment.questions, *(step.action for step in judgment.plan), "different families", "gemma"]
-    needed += ["Stands: Take road one", "Ruled out: Take road two", "Still open: Take road three"]
+    needed += ["Recommended: Take road one", "Ruled out: Take road two", "Still open: Take road three"]
     assert [each for each in needed if each not in page] == []
 
 

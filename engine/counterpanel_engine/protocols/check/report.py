@@ -10,8 +10,8 @@ from counterpanel_engine.reports.layout import Layout, fits_a_headline, headline
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.text.display import counted
 
-_PROVEN = "Firm. Code worked this out from your own figures, with no model involved."
-_UPHELD = "Fairly firm. Two independent readings of your figures led code to the same result. Look at the working."
+_PROVEN = "The flaw is firm: code worked it out from your own figures, with no model involved."
+_UPHELD = "The flaw is fairly firm: two independent readings led code to the same result. Look at the working."
 _UNTESTED = "This is no clean bill. No limit, figure or date was tested, so nothing is known about the plan."
 _STEPS = {
     "wrong_figure": "Correct the figure, and whatever rests on it.",

@@ -104,8 +104,9 @@ class ReviewLayout(Layout):
             yield f"{gate.blocked} of {counted(gate.reviewers_parsed, 'reviewer')} called the advice they read unsafe."
 
     def _next(self, judgment: Judgment) -> Blocks:
-        steps = [self._said("item", each.action, BRANCHES[each.branch], source=JUDGE) for each in judgment.plan]
-        yield from steps
+        for step in judgment.plan:
+            label = BRANCHES[step.branch]
+            yield self._said("item", step.action, "" if step.action.startswith(label) else label, source=JUDGE)
         yield self._said("item", judgment.hard_stop, "When to give up", source=JUDGE)
 
     def _without_a_judge(self) -> list[str]:
@@ -115,10 +116,15 @@ class ReviewLayout(Layout):
 
     def _options(self, judgment: Judgment) -> Blocks:
         flaws = {each.text for each in self._result.flaws}
-        for ruling, standing in _STANDINGS.items():
-            for each in (each for each in judgment.rulings if each.ruling == ruling):
-                yield self._said("item", each.conclusion, standing, source=JUDGE)
-                if each.challenge in flaws:
-                    yield Block("note", "The flaw that the check found.", "Against it", 1)
-                else:
-                    yield self._record.challenge("note", each, "Against it", 1)
+        order = list(_STANDINGS)
+        for each in sorted(judgment.rulings, key=lambda e: (e.conclusion != judgment.option, order.index(e.ruling))):
+            standing, is_flawed = _STANDINGS[each.ruling], each.challenge in flaws
+            if is_flawed and each.ruling != "overturn":
+                standing = "Not as it stands"
+            elif each.conclusion == judgment.option:
+                standing = "Recommended" + ", but needs more evidence" * (each.ruling != "retain")
+            yield self._said("item", each.conclusion, standing, source=JUDGE)
+            if is_flawed:
+                yield Block("note", "The flaw that the check found.", "Against it", 1)
+            else:
+                yield self._record.challenge("note", each, "Against it", 1)
