@@ -78,6 +78,8 @@ def _parts(run: Run, layout: Layout | None) -> Iterator[Part]:
     stopped = run.error or (_UNFINISHED[run.status][1] if run.status in _UNFINISHED else None)
     yield part([Block("text", stopped)] if stopped else [], 20)
     yield part(_question(run), 15, digest=True)
+    if run.attachments:
+        yield part([Block("note", "; ".join(each.name for each in run.attachments), "Files")], 8, digest=True)
     if layout and run.status != "completed":
         yield part([replace(layout.headline(), style="lead", label="So far")], 13)
     if layout:

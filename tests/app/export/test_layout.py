@@ -47,7 +47,7 @@ def text_of(blocks):
 def test_a_reviews_page_one_stands_alone(made):
     run = made("review")
     page, judgment = text_of(halves(run)[0]), run.result.judgment
-    needed = [run.question, judgment.option, judgment.recommendation, judgment.hard_stop, *run.limits]
+    needed = [run.question, *judgment.recommendation.split(". "), judgment.hard_stop, *run.limits]
     needed += [*judgment.questions, *(step.action for step in judgment.plan), "different families", "gemma"]
     needed += ["Recommended: Take road one", "Ruled out: Take road two", "Still open: Take road three"]
     assert [each for each in needed if each not in page] == []
@@ -81,6 +81,14 @@ def test_a_flaw_is_said_once_with_its_working_and_the_users_figures(request_):
     # A run keeps the text of a file only if a model saw it.
     assert charts == [[100, -500, -600], *[[-900, -600, -100, 800]] * bool(run.calls)]
     assert "£1,000: We have £1,000 in the bank." in text_of(blocks)
+
+
+def test_an_amount_that_the_check_worked_out_is_not_called_assumed():
+    def script(asked):
+        asked.reply.update(hard_stop="Give up if you cannot find £600, or £75 for the fee.")
+
+    run, _ = run_scripted(ReviewRequest(**SHORT_OF_CASH), script)
+    assert "assumption: £75." in text_of(summary_document(run))
 
 
 def test_one_question_about_several_passages_is_asked_once():

@@ -21,9 +21,9 @@ def test_a_blind_question_streams_in_columns_and_the_vote_shows_the_names(qtbot,
     cards = window.board.contest.cards.values()
     assert [card.state.text() for card in cards] == ["Done"] * 3
     assert not any(name[4:] in words_in(card) for card in cards for name in MODELS)
-    assert "A. lab:" not in window.run_page.report.toPlainText()
+    assert "lab:" not in window.run_page.report.toPlainText()
     window.run_page.next_step.buttons["B"].click()
-    wait_for_report(qtbot, window, "you voted for B. lab:")
+    wait_for_report(qtbot, window, "you voted for lab:")
     assert not window.run_page.next_step.isVisible()
     compare_page(window).tabs.setCurrentIndex(3)
     qtbot.waitUntil(lambda: "The least tried has 1 vote" in page.ranking.toPlainText())
@@ -52,4 +52,4 @@ def test_the_gate_is_tried_from_the_page(qtbot, window):
     page.tabs.setCurrentIndex(2)
     page.gate_seats.set_references(MODELS[:1])
     press_start(qtbot, page.plan)
-    wait_for_report(qtbot, window, "too small to tell that difference from luck")
+    wait_for_report(qtbot, window, "that could be luck")

@@ -108,7 +108,9 @@ def test_the_hired_specialists_can_be_changed(qtbot, window):
     qtbot.waitUntil(turn.isVisible, timeout=PATIENCE)
     turn.rows[1][0].setText("Beekeeper")
     turn.go_on.click()
-    wait_for_report(qtbot, window, "Beekeeper")
+    wait_for_report(qtbot, window, "Decision review")
+    window.run_page.tabs.setCurrentIndex(1)
+    qtbot.waitUntil(lambda: "Beekeeper" in window.run_page.record.toPlainText())
 
 
 def test_the_manual_seat(qtbot, window):
@@ -199,7 +201,7 @@ def test_from_first_launch_to_a_pdf_on_a_real_model(qtbot, launch, small_gguf, h
     qtbot.waitUntil(lambda: card.state.text() == "Writing" and len(card.text.toPlainText()) > 12, timeout=PATIENCE)
     wait_for_report(qtbot, window, "Direct answer")
     monkeypatch.setattr(messages, "file_to_save", lambda *_: str(tmp_path / "out.pdf"))
-    window.run_page.export_pdf.click()
+    window.run_page.exports.export(".pdf")
     qtbot.waitUntil(lambda: "Saved" in words_in(window.run_page.notice), timeout=PATIENCE)
     with pypdfium2.PdfDocument(tmp_path / "out.pdf") as pdf:
         assert "leaves change colour" in pdf[0].get_textpage().get_text_range()

@@ -1,6 +1,7 @@
 """How a review reads: the answer first. The record of the argument is in `report_record`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from counterpanel_engine.protocols.check.report import CheckLayout
 from counterpanel_engine.protocols.review.judging import stops
@@ -50,7 +51,7 @@ class ReviewLayout(Layout):
             if (flaw := result.flaws[0].text) != self.headline().text:
                 yield Block("lead", flaw, "Why")
         elif judgment and one_line(judgment.recommendation) not in self.headline().text:
-            yield self._said("lead", judgment.recommendation, "Why" if judgment.option else "Advice", source=JUDGE)
+            yield self._why(judgment)
         if judgment and judgment.option and not fits_a_headline(judgment.option):
             yield Block("text", judgment.option, "Advice", source=JUDGE)
         yield from self._record.items("Only if", result.gate.conditions, JUDGE)
@@ -89,6 +90,15 @@ class ReviewLayout(Layout):
     def record(self) -> Blocks:
         yield from self._check.record()
         yield from self._record.blocks()
+
+    def _why(self, judgment: Judgment) -> Block:
+        """The recommendation opens with the option, which the headline has said."""
+        said = self._said("lead", judgment.recommendation, "Why" if judgment.option else "Advice", source=JUDGE)
+        opening = f"{(judgment.option or '').rstrip('.')}. "
+        if not (judgment.option and said.text.startswith(opening)):
+            return said
+        marks = (replace(each, after=each.after - opening.count(each.text)) for each in said.marks)
+        return replace(said, text=said.text.removeprefix(opening), marks=tuple(e for e in marks if e.after >= 0))
 
     def _support(self, judgment: Judgment) -> Iterator[str]:
         result, gate = self._result, self._result.gate

@@ -1,6 +1,11 @@
 """The full record of a review: every statement, with its author and the marks on its figures."""
 
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.figures.marks import Figure
+from counterpanel_engine.protocols.check.result import Outcome
 from counterpanel_engine.protocols.review.result import Judgment, Report, Review, ReviewResult, RuledConclusion
 from counterpanel_engine.reports.blocks import (
     Block,
@@ -34,9 +39,8 @@ class Record:
         ]
         # A statement that is quoted by another seat keeps its marks and its author.
         self._authors = {statement: source for source, reply in replies for statement in reply.statements}
-        self._figures: list[Figure] = list(
-            {(each.statement, each.end): each for _, reply in replies for each in reply.figures}.values()
-        )
+        figures = {(each.statement, each.end): each for _, reply in replies for each in reply.figures}
+        self._figures = list(_traced(figures.values(), result))
 
     def blocks(self) -> Blocks:
         result = self._result
@@ -85,7 +89,6 @@ class Record:
         after = [Block("text", "There was no usable judgment.")]
         if judgment := result.judgment:
             after = [
-                *(cell(judgment.option, JUDGE) if judgment.option else ()),
                 self.said("text", judgment.recommendation, source=JUDGE),
                 Block("note", f"{judgment.confidence} of 5", "Confidence"),
             ]
@@ -128,7 +131,7 @@ class Record:
         source = _specialist(report)
         yield Block("subheading", f"{report.letter}. {report.specialist.name}", source=source)
         yield Block("note", f"{report.specialist.focus} ({report.method}; {report.model})", "Focus")
-        yield self.said("text", report.reading, source=source)
+        yield self.said("text", report.reading, "Main point", source=source)
         yield from self.items("For", report.arguments, source)
         yield from self.items("Risk", report.risks, source)
         yield from self.items("Could be wrong", [report.warning], source)
@@ -153,7 +156,7 @@ class Record:
     def _figure_sources(self) -> Blocks:
         figures = self._figures
         counts = {
-            "found in what you supplied": sum(each.mark == "found" for each in figures),
+            "found in what you supplied or in the check": sum(each.mark == "found" for each in figures),
             "recomputed and right": sum(bool(each.right) for each in figures),
             "recomputed and wrong": sum(each.right is False for each in figures),
             "assumed by a model": sum(each.mark == "assumed" for each in figures),
@@ -165,6 +168,19 @@ class Record:
             by_note.setdefault(each.note[0].upper() + each.note[1:], {})[each.text] = None
         yield from items("", (f"{note}. {'; '.join(texts)}" for note, texts in by_note.items() if ":" in note))
         yield from (Block("item", "; ".join(texts), note) for note, texts in by_note.items() if ":" not in note)
+
+
+def _traced(figures: Iterable[Figure], result: ReviewResult) -> Iterator[Figure]:
+    """An amount that the check worked out is no assumption, though the user never wrote it."""
+    outcomes: list[Outcome] = [*result.flaws, *result.passed]
+    worked = {amount for each in outcomes for amount in _amounts(f"{each.text} {each.working or ''}")}
+    for each in figures:
+        is_worked = each.mark == "assumed" and worked.intersection(_amounts(each.text))
+        yield each.model_copy(update={"mark": "found", "where": "the check's working"}) if is_worked else each
+
+
+def _amounts(words: str) -> list[tuple[Fraction, str]]:
+    return [(abs(each.number.value), each.currency) for each in numbers_in(words) if each.currency]
 
 
 def _specialist(report: Report) -> Source:
