@@ -60,9 +60,9 @@ def run_document(run: Run, room: float = 1, cover: Cover = NO_COVER) -> Blocks:
 def summary_document(run: Run, room: float = 1, cover: Cover = NO_COVER) -> Blocks:
     """One or two pages, to send. `room` is the share of each that may be filled."""
     page = room * look.TEXT_HEIGHT
-    blocks, _ = summarised(run, 2 * page, cover)
+    blocks, _ = summarised(run, 2 * page, cover, stands_alone=True)
     if page < height_of(blocks) < page * _NOT_WORTH_A_SECOND_PAGE:
-        blocks, _ = summarised(run, page, cover)
+        blocks, _ = summarised(run, page, cover, stands_alone=True)
     for block in blocks:
         # Its reader cannot look a run up.
         yield replace(block, text=block.text.replace(f"run {run.rerun.of}", "the earlier run")) if run.rerun else block

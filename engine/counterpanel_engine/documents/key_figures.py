@@ -30,7 +30,7 @@ def key_figures(run: Run) -> Blocks:
     rows = [*(row for _, row in named), *_stated(run, {value for value, _ in named})][:_MOST_ROWS]
     yield from grid(
         {"Figure": 1.3, "In your words": 4, "From": 1.3},
-        (map(cell, row) for row in rows) if len(rows) > 1 or run.attachments else (),
+        (map(cell, row) for row in rows),
         (Block("item", f"{words} ({where})", figure) for figure, words, where in rows),
     )
     for name, each in sheets[:1]:
@@ -59,7 +59,7 @@ def _stated(run: Run, known: set[Fraction]) -> Iterator[_Row]:
         for each in givens_in(sentences_of(words)):
             sentence = each.sentence.text
             is_prose = len(sentence) <= _LONGEST_SENTENCE and BETWEEN_CELLS not in sentence
-            if is_prose and each.value not in known and (each.currency or each.is_percent or each.noun):
+            if is_prose and each.value not in known:
                 found.setdefault((sentence, where), []).append(each)
     for (sentence, where), givens in sorted(found.items(), key=lambda item: not any(e.currency for e in item[1])):
         amounts = [each for each in givens if each.currency] or givens

@@ -67,14 +67,15 @@ def headline_of(run: Run) -> Block:
     return Block("held", _UNFINISHED.get(run.status, _UNFINISHED["failed"])[0], title_of(run))
 
 
-def summarised(run: Run, height: float, cover: Cover) -> tuple[list[Block], list[Block]]:
+def summarised(run: Run, height: float, cover: Cover, *, stands_alone: bool = False) -> tuple[list[Block], list[Block]]:
     """The summary, and what it left to the record."""
     top = [*cover.blocks(), headline_of(run)]
-    page, left_out = fitted(list(_parts(run, PROTOCOLS[run.kind].layout(run))), height - height_of(top))
+    parts = _parts(run, PROTOCOLS[run.kind].layout(run), stands_alone=stands_alone)
+    page, left_out = fitted(list(parts), height - height_of(top))
     return [*top, *page], left_out
 
 
-def _parts(run: Run, layout: Layout | None) -> Iterator[Part]:
+def _parts(run: Run, layout: Layout | None, *, stands_alone: bool) -> Iterator[Part]:
     stopped = run.error or (_UNFINISHED[run.status][1] if run.status in _UNFINISHED else None)
     yield part([Block("text", stopped)] if stopped else [], 20)
     yield part(_question(run), 15, digest=True)
@@ -92,7 +93,7 @@ def _parts(run: Run, layout: Layout | None) -> Iterator[Part]:
         yield replace(each, entries=tuple(tuple(map(_for_a_stranger, entry)) for entry in each.entries))
     yield part(follow_through.summary(run), 5)
     if layout and layout.shows_key_figures:
-        yield part(section("Your key figures", key_figures(run)), 3.5)
+        yield part(section("Your key figures", key_figures(run)), 7 if stands_alone else 3.5)
     yield part(section("Keep in mind", (Block("note", limit) for limit in run.limits)), 10)
     yield part(_file_notes(run), 7, digest=True)
 

@@ -35,8 +35,15 @@ def listed(names: Iterable[str]) -> str:
 def without_letters(block: Block) -> Block:
     """For a summary, whose reader has not met Panelist B."""
 
+    first: dict[str, str] = {}
+
     def unnamed(seats: re.Match[str]) -> str:
-        words = f"some {seats[1].lower()}s" if seats[2] else f"one {seats[1].lower()}"
+        role, letter = seats[1].lower(), seats[0][-1]
+        words = (
+            f"some {role}s"
+            if seats[2]
+            else f"{'one' if first.setdefault(role, letter) == letter else 'another'} {role}"
+        )
         return words.capitalize() if re.search(r"(^|[.!?] )$", seats.string[: seats.start()]) else words
 
     return replace(block, text=re.sub(_NUMBERED, unnamed, re.sub(_LETTERED, unnamed, block.text)))

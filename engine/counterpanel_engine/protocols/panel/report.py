@@ -64,6 +64,8 @@ class PanelLayout(Layout):
         at_first = sum(each.position == conclusion.position for each in result.rounds.blind)
         held = f"{len(conclusion.held_by)} of {len(result.rounds.blind)} panelists"
         support = f"{held} held it after the debate, and {at_first} before it."
+        if 2 * len(conclusion.held_by) <= len(result.rounds.blind):
+            support = f"It has no majority: {support}"
         if conclusion.facilitators_own:
             support = "It is the facilitator's own view; no panelist holds it."
         opinion = f"This is the models' opinion, with a confidence of {conclusion.confidence} of 5{capped}."
@@ -84,7 +86,8 @@ class PanelLayout(Layout):
             yield part(section("Claims that fell", said_by(_FACILITATOR, fallen)), 3, most=3, digest=True)
 
     def _next(self, conclusion: Conclusion) -> Blocks:
-        yield from items("Look for what would reverse it", conclusion.would_reverse[:2])
+        yield Block("item", "Look for evidence that would reverse this conclusion:")
+        yield from items("", conclusion.would_reverse[:2], 1)
         unsettled = (each.would_settle for each in self._result.disagreements if not each.resolved)
         yield from items("To settle the dispute", list(filter(None, unsettled))[:1])
 

@@ -12,10 +12,11 @@ from counterpanel_engine.reports.layout import Layout, fits_a_headline, headline
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.rounds.positions import is_unanimous
 from counterpanel_engine.rounds.seating import specialist_label
-from counterpanel_engine.text import one_line
+from counterpanel_engine.text import one_line, words
 from counterpanel_engine.text.display import counted
 
 _STANDINGS = {"retain": "Stands", "needs_more_evidence": "Still open", "overturn": "Ruled out"}
+_SHARED_BY_A_REPEAT = 0.75
 _INCOMPLETE = ("too-few-reports", "too-few-reviews", "report-unread")
 
 
@@ -75,7 +76,7 @@ class ReviewLayout(Layout):
         yield from self._check.findings(result.flaws[0].text if result.flaws else "")
         if judgment:
             yield part(section("What to do next", self._next(judgment)), 8, digest=True)
-            asked = self._record.items("", judgment.questions, JUDGE)
+            asked = self._record.items("", list(filter(self._is_new, judgment.questions)), JUDGE)
             yield part(section("Find out first", asked), 5, most=3, digest=True)
             yield part(section("The options", self._options(judgment)), 4, most=6, digest=True)
         else:
@@ -91,6 +92,12 @@ class ReviewLayout(Layout):
         yield from self._check.record()
         yield from self._record.blocks()
 
+    def _is_new(self, question: str) -> bool:
+        """A judge often asks the check's questions again, in another order of words."""
+        asked = set(words(question))
+        earlier = (set(words(each.text)) for each in self._result.open_findings)
+        return all(len(asked & each) < _SHARED_BY_A_REPEAT * len(asked | each) for each in earlier)
+
     def _why(self, judgment: Judgment) -> Block:
         """The recommendation opens with the option, which the headline has said."""
         said = self._said("lead", judgment.recommendation, "Why" if judgment.option else "Advice", source=JUDGE)
@@ -102,10 +109,11 @@ class ReviewLayout(Layout):
 
     def _support(self, judgment: Judgment) -> Iterator[str]:
         result, gate = self._result, self._result.gate
+        if gate.rule == "judge" and gate.verdict == "HOLD":
+            yield "The judge wants the open questions settled before you act."
         if judgment.option:
             held = sum(len(each.holders) for each in result.blind_tally if each.position == judgment.option)
-            chosen = "it" if self.headline().source == JUDGE and not result.flaws else f"“{judgment.option}”"
-            yield f"Working alone, {held} of {counted(len(result.reports), 'specialist')} chose {chosen}."
+            yield f"Working alone, {held} of {counted(len(result.reports), 'specialist')} chose “{judgment.option}”."
         if is_unanimous(result.blind_tally):
             yield "The specialists all agreed from the start, which is untested agreement."
         if result.unchallenged:
