@@ -195,7 +195,7 @@ def test_from_first_launch_to_a_pdf_on_a_real_model(qtbot, launch, small_gguf, h
     assert "You already have 1 model" in words_in(window.welcome)
     window.welcome.use_found.click()
     window.composer.fields.by_name["seed"].setText("1")
-    window.composer.fields.question.setPlainText("Why do leaves change colour in autumn?")
+    window.composer.fields.question.setPlainText("What is a haiku?")
     press_start(qtbot, window.composer.plan)
     card = window.board.cards["Answer", "Answerer"]
     qtbot.waitUntil(lambda: card.state.text() == "Writing" and len(card.text.toPlainText()) > 12, timeout=PATIENCE)
@@ -204,5 +204,5 @@ def test_from_first_launch_to_a_pdf_on_a_real_model(qtbot, launch, small_gguf, h
     window.run_page.exports.export(".pdf")
     qtbot.waitUntil(lambda: "Saved" in words_in(window.run_page.notice), timeout=PATIENCE)
     with pypdfium2.PdfDocument(tmp_path / "out.pdf") as pdf:
-        assert "leaves change colour" in pdf[0].get_textpage().get_text_range()
+        assert "What is a haiku?" in pdf[0].get_textpage().get_text_range()
     assert workers() == []
