@@ -76,6 +76,7 @@ def summarised(run: Run, height: float, cover: Cover, *, stands_alone: bool = Fa
 
 
 def _parts(run: Run, layout: Layout | None, *, stands_alone: bool) -> Iterator[Part]:
+    yield part((Block("lead", each.text) for each in run.warnings if each.code == "emergency"), 30, digest=True)
     stopped = run.error or (_UNFINISHED[run.status][1] if run.status in _UNFINISHED else None)
     yield part([Block("text", stopped)] if stopped else [], 20)
     yield part(_question(run), 15, digest=True)
@@ -85,7 +86,8 @@ def _parts(run: Run, layout: Layout | None, *, stands_alone: bool) -> Iterator[P
         yield part([replace(layout.headline(), style="lead", label="So far")], 13)
     if layout:
         yield part(map(_for_a_stranger, layout.reason()), 12)
-    trust = [*(layout.trust() if layout else ()), *items("Warning", (each.text for each in run.warnings))]
+    warnings = (each.text for each in run.warnings if each.code != "emergency")
+    trust = [*(layout.trust() if layout else ()), *items("Warning", warnings)]
     who = [] if layout and layout.says_who_sat else list(circumstances.who_sat(run))
     yield part(section("How far to trust this", map(without_letters, trust)), 11, most=5)
     yield part(who, 8, digest=True)
@@ -94,7 +96,7 @@ def _parts(run: Run, layout: Layout | None, *, stands_alone: bool) -> Iterator[P
     yield part(follow_through.summary(run), 5)
     if layout and layout.shows_key_figures:
         yield part(section("Your key figures", key_figures(run)), 7 if stands_alone else 3.5)
-    yield part(section("Keep in mind", (Block("note", limit) for limit in run.limits)), 10)
+    yield part(section("Keep in mind", (Block("note", limit) for limit in run.limits)), 14)
     yield part(_file_notes(run), 7, digest=True)
 
 

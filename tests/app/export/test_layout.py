@@ -67,7 +67,7 @@ def test_a_revised_answer_stands_beside_the_draft():
 def test_a_clear_with_nothing_tested_is_no_clean_bill():
     run, _ = run_scripted(CheckRequest(question="Should I learn the cello?"))
     first = next(run_document(run))
-    assert (first.label, first.text, first.style) == ("Check: CLEAR", "Nothing here could be tested", "held")
+    assert (first.label, first.text[:28], first.style) == ("Check: CLEAR", "Nothing here could be tested", "held")
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,12 @@ class CheckLayout(Layout):
             first = result.flaws[0]
             told = first.text if fits_a_headline(first.text) else "The plan has a flaw"
             return headline("held", told, source=_source(first))
+        asked = len(_by_text(result.open_findings))
+        unsettled = f"{counted(asked, 'question')} must be settled"
         if not result.passed:
-            return headline("held", "Nothing here could be tested")
-        if asked := len(_by_text(result.open_findings)):
-            return headline("neutral", f"No test failed, but {counted(asked, 'question')} must be settled")
+            return headline("held", "Nothing here could be tested" + f", and {unsettled}" * bool(asked))
+        if asked:
+            return headline("neutral", f"No test failed, but {unsettled}")
         if result.untested:
             return headline("neutral", "No test failed, but not everything could be tested")
         return headline("passed", "The figures that were tested hold")
