@@ -1,6 +1,5 @@
 """The running balance and the tornado. Every value that matters is also written, so nothing rests on colour."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from counterpanel_engine.domain.scenario import Curve, Tornado
@@ -34,9 +33,6 @@ def _centred(canvas: Canvas, x: float, top: float, words: str, colour: str = "",
 @dataclass(frozen=True)
 class CurvePicture:
     curve: Curve
-
-    def reworded(self, change: Callable[[str], str]) -> "CurvePicture":
-        return self
 
     def draw(self, canvas: Canvas) -> None:
         curve, theme = self.curve, canvas.theme
@@ -77,9 +73,6 @@ class CurvePicture:
 @dataclass(frozen=True)
 class TornadoPicture:
     tornado: Tornado
-
-    def reworded(self, change: Callable[[str], str]) -> "TornadoPicture":
-        return self
 
     def draw(self, canvas: Canvas) -> None:
         tornado, theme, unit = self.tornado, canvas.theme, self.tornado.unit
