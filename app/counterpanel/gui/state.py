@@ -19,6 +19,7 @@ class Draft(BaseModel):
     options: str = ""
     draft: str = ""
     files: list[str] = []
+    background: str = ""
     references: list[str] = []
     """Empty while the most independent set sits."""
     specialists: int = 4
@@ -39,6 +40,9 @@ class Draft(BaseModel):
 class WindowState(BaseModel):
     theme: str = "system"
     size: tuple[int, int] = (1180, 760)
+    zoom: float = 1
+    pinned: list[str] = []
+    """The ids of the runs that stay at the top of the list."""
     welcomed: bool = False
     draft: Draft = Draft()
 

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from counterpanel.gui.alerts import Alerts
 from counterpanel.gui.compare.page import ComparePage
 from counterpanel.gui.compose.composer import Composer
+from counterpanel.gui.help import HelpPage
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit import messages, theme
 from counterpanel.gui.kit.task import Task
@@ -22,11 +23,13 @@ from counterpanel.gui.result.outcomes import OutcomesPage
 from counterpanel.gui.result.page import RunPage
 from counterpanel.gui.sidebar import Sidebar
 from counterpanel.gui.state import WindowState
-from counterpanel_engine.documents.documents import title_of
+from counterpanel_engine.documents.summary import title_of
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.text.display import counted
 
 _SMALLEST = (940, 560)
+_FRAME = QSize(24, 64)
+"""Room for the title bar and the borders, which Qt cannot measure before the window is shown."""
 _SAVE_AFTER_MS = 500
 
 
@@ -34,21 +37,20 @@ class MainWindow(QMainWindow):
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self._state = state
-        theme.apply(state.theme)
+        state.zoom = theme.stepped(state.zoom, 0)
+        theme.apply(state.theme, state.zoom)
         self.setWindowTitle("Counterpanel")
         self.setWindowIcon(theme.app_icon())
-        self.setMinimumSize(*_SMALLEST)
-        room = self.screen().availableSize()
-        self.resize(min(state.size[0], room.width()), min(state.size[1], room.height()))
+        self._fit_the_screen()
         self.inventory, self.runs, self.alerts = Inventory(self), RunQueue(self), Alerts(self)
-        self.sidebar, self.notice, self.pages = Sidebar(), messages.Notice(), QStackedWidget()
+        self.sidebar, self.notice, self.pages = Sidebar(state.pinned), messages.Notice(), QStackedWidget()
         self.welcome, self.composer, self.board = (
             WelcomePage(self.inventory),
             Composer(self.inventory),
             Board(self.runs),
         )
         self.run_page, self.outcomes = RunPage(self.inventory), OutcomesPage()
-        self.compare = ComparePage(self.inventory)
+        self.compare, self.help = ComparePage(self.inventory), HelpPage()
         self.models, self.settings = ModelsPage(self.inventory), SettingsPage(self.inventory)
         self._named: dict[str, QWidget] = {
             "welcome": self.welcome,
@@ -59,6 +61,7 @@ class MainWindow(QMainWindow):
             "outcomes": self.outcomes,
             "models": self.models,
             "settings": self.settings,
+            "help": self.help,
         }
         for page in self._named.values():
             self.pages.addWidget(page)
@@ -66,6 +69,7 @@ class MainWindow(QMainWindow):
         self._saving, self._unsaved = Task(self), QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self.composer.fill(state.draft)
         self.settings.theme.setCurrentIndex(max(self.settings.theme.findData(state.theme), 0))
+        self.sidebar.fit(state.zoom)
         self._add_menus()
         self._connect_pages()
         self._connect_work()
@@ -78,7 +82,7 @@ class MainWindow(QMainWindow):
         self.sidebar.history.mark("")
         self.pages.setCurrentWidget(self._named[page])
         self._export.setEnabled(page == "run")
-        self.run_page.formats.setEnabled(page == "run")
+        self.run_page.exports.formats.setEnabled(page == "run")
         if page == "new":
             self.composer.begin_anew()
         self.compare.refresh()
@@ -88,10 +92,17 @@ class MainWindow(QMainWindow):
         self.sidebar.history.mark(run_id)
         self.run_page.open_run(run_id)
 
+    def zoom_by(self, steps: int) -> None:
+        """No steps is the usual size."""
+        self._state.zoom = theme.stepped(self._state.zoom, steps) if steps else 1
+        self.sidebar.fit(self._state.zoom)
+        self._apply_theme()
+
     def stop_work(self) -> None:
         self.runs.stop()
         self.inventory.pause_download()
         self.run_page.follow.flush()
+        self.run_page.asking.stop_work()
         for timer in self.findChildren(QTimer):
             timer.stop()
         for task in self.findChildren(Task):
@@ -110,13 +121,22 @@ class MainWindow(QMainWindow):
             self.hide()
             self.stop_work()
 
+    def _fit_the_screen(self) -> None:
+        screen = self.screen().availableGeometry()
+        room = screen.size() - _FRAME
+        self.setMinimumSize(QSize(*_SMALLEST).boundedTo(room))
+        self.resize(QSize(*self._state.size).boundedTo(room))
+        spare = (room - self.size()) / 2
+        self.move(screen.x() + spare.width(), screen.y() + spare.height())
+
     def _add_menus(self) -> None:
         keys = QKeySequence.StandardKey
         file, view, help_menu = (self.menuBar().addMenu(title) for title in ("&File", "&View", "&Help"))
         file.addAction("&New question", QKeySequence(keys.New), partial(self.turn_to, "new"))
         file.addAction("&Attach files…", QKeySequence(keys.Open), self._attach)
-        self._export = file.addAction("Export &PDF…", QKeySequence("Ctrl+E"), self.run_page.export_pdf.click)
-        file.addMenu(self.run_page.formats)
+        self._export = file.addAction("Export &summary…", QKeySequence("Ctrl+E"), self.run_page.exports.summary.click)
+        file.addMenu(self.run_page.exports.formats)
+        file.addActions([self.sidebar.history.rename, self.sidebar.history.pin])
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         view.addAction("&Search past runs", QKeySequence(keys.Find), self.sidebar.history.search.setFocus)
@@ -127,16 +147,28 @@ class MainWindow(QMainWindow):
             ("settings", "Ctrl+,"),
         ):
             view.addAction(f"&{page.capitalize()}", QKeySequence(shortcut), partial(self.turn_to, page))
+        view.addSeparator()
+        for title, shortcuts, steps in (
+            ("&Larger text", ["Ctrl++", "Ctrl+="], 1),
+            ("S&maller text", ["Ctrl+-"], -1),
+            ("&Usual text size", ["Ctrl+0"], 0),
+        ):
+            view.addAction(title, partial(self.zoom_by, steps)).setShortcuts(list(map(QKeySequence, shortcuts)))
+        help_menu.addAction("&Runs and verdicts", QKeySequence("F1"), partial(self.turn_to, "help"))
         help_menu.addAction("&Welcome", partial(self.turn_to, "welcome"))
-        help_menu.addAction("A finished &review", self._open_sample)
+        help_menu.addAction("A &finished review", self._open_sample)
 
     def _connect_pages(self) -> None:
         self.sidebar.page_chosen.connect(self.turn_to)
-        for chosen in (self.sidebar.history.chosen, self.outcomes.chosen):
+        for chosen in (self.sidebar.history.chosen, self.sidebar.history.renamed, self.outcomes.chosen):
             chosen.connect(self.open_run)
         self.outcomes.counted.connect(lambda due: self.sidebar.annotate("outcomes", f"{due} due" if due else ""))
         self.welcome.sample.clicked.connect(self._open_sample)
         self.welcome.use_found.clicked.connect(partial(self.turn_to, "new"))
+        self.welcome.search.clicked.connect(self._get_models)
+        self.welcome.provider.clicked.connect(self._get_a_provider)
+        self.welcome.without.clicked.connect(self._check_without_models)
+        self.sidebar.history.pins_changed.connect(self._unsaved.start)
         for page in (self.composer, self.compare):
             page.plan.remedy.clicked.connect(self._get_models)
         self.composer.changed.connect(self._unsaved.start)
@@ -149,12 +181,15 @@ class MainWindow(QMainWindow):
     def _connect_work(self) -> None:
         for page in (self.composer, self.compare, self.run_page):
             page.start_requested.connect(self._start)
-        for failed in (self.inventory.failed, self.compare.failed, self.sidebar.history.failed):
+        for failed in (self.inventory.failed, self.compare.failed, self.composer.failed, self.sidebar.history.failed):
             failed.connect(self.notice.warn)
+        for again in (self.run_page.again_requested, self.runs.stopped_to_mend):
+            again.connect(lambda: self.turn_to("new"))
+            again.connect(self.composer.run_again)
         self.runs.changed.connect(self._show_queue)
         self.runs.ended.connect(self._finish)
         self.runs.failed.connect(self._fail)
-        for waiting in (self.runs.prompt_waiting, self.runs.specialists_waiting):
+        for waiting in (self.runs.prompt_waiting, self.runs.specialists_waiting, self.runs.findings_waiting):
             waiting.connect(
                 lambda: self._tell("The run is waiting for you.", self.board, partial(self.turn_to, "live"))
             )
@@ -165,14 +200,14 @@ class MainWindow(QMainWindow):
         draft = self.composer.unsent()
         self._state.welcomed |= bool(draft.question or self.sidebar.history.model.runs)
         now = {"draft": draft, "size": self.size().toTuple(), "theme": self.settings.theme.currentData()}
-        return self._state.model_copy(update=now)
+        return self._state.model_copy(update={**now, "pinned": self.sidebar.history.model.pinned})
 
     def _read_store(self) -> None:
         self.sidebar.history.refresh()
         self.outcomes.refresh()
 
     def _apply_theme(self) -> None:
-        theme.apply(self.settings.theme.currentData())
+        theme.apply(self.settings.theme.currentData(), self._state.zoom)
         self._unsaved.start()
 
     def _attach(self) -> None:
@@ -186,6 +221,14 @@ class MainWindow(QMainWindow):
     def _get_models(self) -> None:
         self.turn_to("models")
         self.models.show_catalogue()
+
+    def _get_a_provider(self) -> None:
+        self.turn_to("models")
+        self.models.show_providers()
+
+    def _check_without_models(self) -> None:
+        self.turn_to("new")
+        self.composer.kinds["check"].click()
 
     def _start(self, job: Job) -> None:
         self.notice.hide()

@@ -31,6 +31,19 @@ def search(text: str, limit: int = USUAL_HITS) -> "list[Hit]":
         return index.search(db, text, limit)
 
 
+def summary(run_id: str) -> RunSummary:
+    with connect(home.store_path()) as db:
+        return listing.find(db, run_id)
+
+
+def rename(run_id: str, name: str) -> RunSummary:
+    """An empty name brings back the question."""
+    from counterpanel_engine.store import naming
+
+    with connect(home.store_path()) as db:
+        return naming.rename(db, run_id, name)
+
+
 def run(run_id: str) -> "Run":
     from counterpanel_engine.store.store import open_store
 
@@ -47,12 +60,12 @@ def references(run_id: str) -> list[str]:
 
 def attempts(run_id: str) -> "list[Attempt]":
     from counterpanel_engine.protocols.compare.blindness import masked_attempt
-    from counterpanel_engine.store import votes
+    from counterpanel_engine.store import afterwards, votes
     from counterpanel_engine.store.store import open_store
 
     with open_store(home.store_path()) as store:
         found = store.run(run_id)
-        made = store.attempts(found.id)
+        made = store.attempts(found.id) + afterwards.follow_up_attempts(store.db, found.id)
         return list(map(masked_attempt, made)) if votes.awaited(store.db, found) else made
 
 

@@ -1,10 +1,20 @@
 """The kit that fits, and the download that is going on. The first page and the Models page both show them."""
 
-from PySide6.QtWidgets import QFrame, QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from counterpanel.gui.inventory import Inventory
 from counterpanel.gui.kit.messages import Notice
-from counterpanel.gui.kit.widgets import STRETCH, Line, button, column, holding, label, progress_bar, row, styled
+from counterpanel.gui.kit.widgets import STRETCH, Line, button, column, holding, label, named, progress_bar, row, styled
+
+
+def offer(title: str, facts: str, download: Callable[[], object], *, is_here: bool, is_busy: bool) -> QWidget:
+    get = button("Downloaded" if is_here else "Download", download, "tick" if is_here else "download")
+    named(get, f"Download {title}").setEnabled(not (is_here or is_busy))
+    layout = row(column(Line(title, "strong"), Line(facts, "small"), gap=1), get, margin=10)
+    layout.setStretch(0, 1)
+    return holding(layout, "card")
 
 
 class DownloadBar(QWidget):
@@ -13,7 +23,7 @@ class DownloadBar(QWidget):
         self.notice, self._status, self._bar = Notice(), Line(), progress_bar("Download")
         self.pause = button("Pause", inventory.pause_download)
         self._moving = holding(row(column(self._status, self._bar, gap=6), self.pause, margin=12, gap=14), "card")
-        self.pause.setFixedWidth(90)
+        self.pause.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self._moving, self.notice))
         self.hide()
         inventory.download_moved.connect(self._move)
