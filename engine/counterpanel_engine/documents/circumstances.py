@@ -27,7 +27,7 @@ def who_sat(run: Run) -> Blocks:
     if names := plain_names(seat.model for seat in run.seats):
         worth = _INDEPENDENCE.get(run.independence or "", "")
         yield Block("note", f"{listed(names.values())}. {worth}".strip(), "Models" if len(names) > 1 else "Model")
-    elif run.calls:
+    elif run.calls and run.status != "running":
         yield Block("note", "No model's reply was used.")
 
 

@@ -111,11 +111,13 @@ class ReviewLayout(Layout):
         result, gate = self._result, self._result.gate
         if gate.rule == "judge" and gate.verdict == "HOLD":
             yield "The judge wants the open questions settled before you act."
-        if judgment.option:
+        if is_unanimous(result.blind_tally):
+            chosen = result.blind_tally[0].position
+            worth = " instead" if judgment.option not in (None, chosen) else ", which is untested agreement"
+            yield f"Working alone, all {len(result.reports)} specialists chose “{chosen}”{worth}."
+        elif judgment.option:
             held = sum(len(each.holders) for each in result.blind_tally if each.position == judgment.option)
             yield f"Working alone, {held} of {counted(len(result.reports), 'specialist')} chose “{judgment.option}”."
-        if is_unanimous(result.blind_tally):
-            yield "The specialists all agreed from the start, which is untested agreement."
         if result.unchallenged:
             yield "No reviewer challenged it."
         elif gate.blocked:
@@ -135,6 +137,8 @@ class ReviewLayout(Layout):
     def _options(self, judgment: Judgment) -> Blocks:
         flaws = {each.text for each in self._result.flaws}
         order = list(_STANDINGS)
+        if judgment.option and all(each.conclusion != judgment.option for each in judgment.rulings):
+            yield Block("item", judgment.option, "Recommended", source=JUDGE)
         for each in sorted(judgment.rulings, key=lambda e: (e.conclusion != judgment.option, order.index(e.ruling))):
             standing, is_flawed = _STANDINGS[each.ruling], each.challenge in flaws
             if is_flawed and each.ruling != "overturn":
