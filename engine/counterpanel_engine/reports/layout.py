@@ -51,5 +51,5 @@ def fits_a_headline(text: str) -> bool:
 def headline(tone: Banner, text: str, *, source: Source | None = None, marks: tuple[Mark, ...] = ()) -> Block:
     """The caller shows elsewhere whatever does not fit a headline."""
     if not fits_a_headline(text):
-        return Block(tone, "The answer is too long for a headline")
+        return Block(tone, "The answer is below")
     return Block(tone, one_line(text), source=source, marks=marks)

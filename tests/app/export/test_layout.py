@@ -12,6 +12,7 @@ from counterpanel_engine.protocols.audit.request import AuditRequest
 from counterpanel_engine.protocols.check.protocol import CheckRequest
 from counterpanel_engine.protocols.check.report import CheckLayout
 from counterpanel_engine.protocols.check.result import CheckResult, Finding
+from counterpanel_engine.protocols.compare.request import CompareRequest
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.reports import look, metrics
 from counterpanel_engine.reports.blocks import Block, linear
@@ -19,7 +20,7 @@ from counterpanel_engine.reports.figure_marks import pieces
 from counterpanel_engine.reports.names import plain_names, without_letters
 from counterpanel_engine.reports.page_one import height_of
 from counterpanel_engine.reports.pictures import painted
-from support.scripted import run_scripted
+from support.scripted import GEMMA, QWEN, run_scripted
 
 FILLERS = {"japanese": "市場は不確実です。" * 20, "lines": "\nand so on" * 40}
 FORECAST = Attachment(name="plan.csv", text="Month,Profit\nApr,-£900\nMay,-£600\nJun,-£100\nJul,£800")
@@ -109,6 +110,14 @@ def test_page_one_fits_and_what_it_leaves_out_is_in_the_record(made, kind, fille
         if block.source and block.style != "neutral" and block.text.endswith(FILLERS[filler]):
             assert block.text.split(" — ")[-1] in whole
     assert run.question in whole
+
+
+def test_compared_answers_too_long_for_columns_follow_one_another():
+    long = "Ice is less dense than water, so it floats. " * 60
+    run, _ = run_scripted(CompareRequest(question="Why?"), lambda asked: asked.reply.update(answer=long), (QWEN, GEMMA))
+    blocks = list(summary_document(run))
+    assert (blocks[0].text, text_of(blocks).count(long.strip())) == ("2 answers to compare", 2)
+    assert not any(block.table for block in blocks)
 
 
 def test_a_short_report_says_its_question_once(made):

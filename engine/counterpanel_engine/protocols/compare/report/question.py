@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from counterpanel_engine.protocols.compare.contestants import label_of
 from counterpanel_engine.protocols.compare.report import figures
 from counterpanel_engine.protocols.compare.result import TIE, CompareResult, Contestant, Given
-from counterpanel_engine.reports.blocks import Block, Blocks, Source, grid, section
-from counterpanel_engine.reports.layout import Layout, headline
+from counterpanel_engine.reports.blocks import Block, Blocks, Source, grid, linear, section
+from counterpanel_engine.reports.layout import Layout, fits_a_headline, headline
 from counterpanel_engine.reports.names import plain_names
-from counterpanel_engine.reports.page_one import Part, part
+from counterpanel_engine.reports.page_one import Part, height_of, part
 from counterpanel_engine.text.display import counted
 
-_MOST_COLUMNS = 3
+_MOST_COLUMNS, _TALLEST_TABLE = 3, 520
 
 
 class QuestionLayout(Layout):
@@ -29,9 +29,9 @@ class QuestionLayout(Layout):
         if result.vote:
             chosen = "a tie" if result.vote == TIE else self._name(result.contestant(result.vote))
             return headline("neutral", f"Before seeing the names, you voted for {chosen}")
-        values = {each.answer for each in result.questions[0].answers if not each.problem}
-        if len(result.models) > 1 and len(values) == 1 and all(each.answer for each in result.questions[0].answers):
-            return headline("neutral", f"Every model answered: {values.pop()}")
+        first, *others = (each.answer for each in result.questions[0].answers)
+        if first and set(others) == {first} and fits_a_headline(agreed := f"Every model answered: {first}"):
+            return headline("neutral", agreed)
         return headline("neutral", f"{answers} to compare")
 
     def reason(self) -> Blocks:
@@ -57,7 +57,8 @@ class QuestionLayout(Layout):
                 is_prose=True,
             )
         ]
-        yield part(section("Answers", tables), 9)
+        # A table is kept whole or not at all, so one that is taller than a page would leave no answer to read.
+        yield part(section("Answers", linear(tables) if height_of(tables) > _TALLEST_TABLE else tables), 9)
 
     def record(self) -> Blocks:
         if not self._result.hidden:
