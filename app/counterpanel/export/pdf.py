@@ -84,7 +84,8 @@ def _fitting(edition: Edition) -> tuple[ReportDocument, str]:
         blocks = [Block("note", warning, "Warning"), *blocks] if warning else blocks
         if edition.is_summary:
             _mend_page_breaks(document := _paged(blocks), first_page=0)
-            if not _HEIGHT < (bottom := _bottom(document)) < _STRAY_LINES and bottom <= 2 * _HEIGHT:
+            has_stray_lines = _HEIGHT < (bottom := _bottom(document)) < _STRAY_LINES
+            if bottom <= 2 * _HEIGHT and not (has_stray_lines and room > 1):
                 return document, warning
         elif _bottom(_paged(blocks[: [block.style for block in blocks].index("page")])) <= _HEIGHT:
             break

@@ -62,7 +62,9 @@ def summary_document(run: Run, room: float = 1, cover: Cover = NO_COVER) -> Bloc
     page = room * look.TEXT_HEIGHT
     blocks, _ = summarised(run, 2 * page, cover, stands_alone=True)
     if page < height_of(blocks) < page * _NOT_WORTH_A_SECOND_PAGE:
-        blocks, _ = summarised(run, page, cover, stands_alone=True)
+        shorter, left_out = summarised(run, page, cover, stands_alone=True)
+        # Not at the price of an answer, a warning or the key figures.
+        blocks = blocks if left_out else shorter
     for block in blocks:
         # Its reader cannot look a run up.
         yield replace(block, text=block.text.replace(f"run {run.rerun.of}", "the earlier run")) if run.rerun else block
