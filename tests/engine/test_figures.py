@@ -85,6 +85,24 @@ def test_a_mark_does_not_vouch_for_a_number_that_is_used_for_something_else(stat
     assert marks(statement, "We opened in 2019. The shop is $3,000 a month.", [sheet]) == expected
 
 
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("January shows a loss of $700.", "found"),
+        ("January shows a profit of $700.", "assumed"),
+        ("You have $9,000 in the bank, $4,100 in deposit.", "found found"),
+    ],
+)
+def test_the_users_own_figures_are_not_called_assumed(statement, expected):
+    sheet = Attachment(name="plan.csv", text="Month,Profit\nJan,-$700\nFeb,$950\n")
+    assert marks(statement, "I have $9,000 in the bank. The deposit is $4,100.", [sheet]) == expected
+
+
+def test_an_amount_that_the_check_worked_out_is_no_assumption():
+    (figure,) = check_figures(["You are $350 short."], Material(QUESTION), "Your cash falls to −$350.")
+    assert figure.note == "in the check's working"
+
+
 def test_other_scripts():
     assert marks("200人 × 5% = 12人です。", "無料ユーザーが200人います。") == "found assumed wrong"
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
 from itertools import chain
 
 from counterpanel_engine import text
@@ -17,10 +19,21 @@ _NEIGHBOURS, _STEM, _REACH = 3, 4, 60
 _MOST_OPERANDS = 12
 _YEAR = re.compile(r"(19|20)\d\d")
 _NAMING_WORDS = 4
+_SHORTFALLS = frozenset(["loss", "losses", "lose", "loses", "deficit", "shortfall", "negative"])
 
 
-def check_figures(statements: Iterable[str], material: Material) -> list[Figure]:
-    return [figure for statement in dict.fromkeys(statements) for figure in _figures_of(statement, material)]
+def check_figures(statements: Iterable[str], material: Material, worked_out: str = "") -> list[Figure]:
+    """An amount in `worked_out` is no assumption, though the user never wrote it."""
+    figures = [figure for statement in dict.fromkeys(statements) for figure in _figures_of(statement, material)]
+    known = _amounts(worked_out)
+    for each in figures:
+        if each.mark == "assumed" and known & _amounts(each.text):
+            each.mark, each.where = "found", "the check's working"
+    return figures
+
+
+def _amounts(words: str) -> set[tuple[Fraction, str]]:
+    return {(abs(each.number.value), each.currency) for each in numbers_in(words) if each.currency}
 
 
 def sums_in(sentence: str) -> list[Figure]:
@@ -82,6 +95,8 @@ def _is_alike(mention: Mention, stated: Stated) -> bool:
 def _is_stated(mention: Mention, statement: str, stated: Stated) -> bool:
     """The same number is not enough: $200 is not 200 users, and three features are not three months."""
     theirs = stated.mention
+    if theirs.number.value < 0 < mention.number.value and _name(mention, statement) & _SHORTFALLS:
+        mention = replace(mention, number=mention.number.times(-1))
     if not _is_alike(mention, stated):
         return False
     if _is_for_something_else(mention, statement, stated):
@@ -123,7 +138,7 @@ def _period(mention: Mention, context: str) -> str | None:
 
 def _name(mention: Mention, context: str) -> set[str]:
     """The words that say what an amount is: a few before it, and one after."""
-    before = text.words(re.split(r"[\d;.]| and ", context[: mention.start][-_REACH:])[-1])[-_NAMING_WORDS:]
+    before = text.words(re.split(r"[\d;.]| and |, $", context[: mention.start][-_REACH:])[-1])[-_NAMING_WORDS:]
     return {*before, *text.words(re.split(r"[^\w\s]", context[mention.end :][:_REACH])[0])[:1]}
 
 

@@ -186,7 +186,8 @@ class _Turn(Generic[C]):
             seed=self._hearing.seed_for(self._round, seat.label, len(self._tried), self._ask.task),
             exact=form.exact,
             open_ended=form.open_ended,
-            thinks=self._hearing.thinks and not form.translates,
+            # A thought that is cut off goes on inside an open-ended answer, until that is cut off too.
+            thinks=self._hearing.thinks and not (form.translates or form.open_ended),
             greedy=form.translates,
             label_headings=form.label_headings,
         )

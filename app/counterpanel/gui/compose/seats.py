@@ -1,7 +1,7 @@
 """Which models sit, and the dialog that changes them."""
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from counterpanel.gui.inventory import Inventory, Snapshot
 from counterpanel.gui.kit.messages import Dialog
@@ -28,7 +28,7 @@ class Seats(QWidget):
         self._inventory, self._usual = inventory, usual
         self.summary, self.change = label(kind="muted"), named(button("Change…", self._ask), "Change the models")
         self.setLayout(row(column(label(title, "strong"), self.summary, gap=2), self.change))
-        self.change.setFixedWidth(self.change.sizeHint().width() + 8)
+        self.change.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         inventory.changed.connect(self._describe)
         self._describe()
 

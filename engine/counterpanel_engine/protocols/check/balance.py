@@ -14,7 +14,7 @@ from counterpanel_engine.protocols.check.dates import MONTHS
 from counterpanel_engine.protocols.check.givens import Given
 from counterpanel_engine.protocols.check.grids import Grid, Series
 from counterpanel_engine.protocols.check.origins import number_said
-from counterpanel_engine.protocols.check.result import Finding, Outcome, Passed
+from counterpanel_engine.protocols.check.result import Balance, Finding, Outcome, Passed
 
 _PERIOD = re.compile(
     rf"(?:{'|'.join(name[:3] for name in MONTHS)})[a-z]*\b"
@@ -141,14 +141,16 @@ def _lowest_point(
     steps = [next((name for name in MONTHS if name[:3] == step), step) for step in series.steps]
     lowest, currency = balances.index(min(balances)), series.currency
     bottom = f"{money(balances[lowest], currency)} in {steps[lowest]}"
-    listed = [f"{step} {money(each, currency)}" for step, each in zip(series.steps, balances, strict=True)][
-        : lowest + 1
+    run = [
+        Balance(period=step, value=float(each), shown=money(each, currency))
+        for step, each in zip(series.steps, balances[: lowest + 1], strict=False)
     ]
+    listed = [f"{each.period} {each.shown}" for each in run]
     shown = ", ".join(listed if len(listed) <= 12 else [*listed[:6], "…", *listed[-3:]])
     working = f"From {start}, adding {series.name}: {shown}." if start else f"{series.name}: {shown}."
     if balances[lowest] >= 0:
         text = f"Your cash never runs out. Its lowest point is {bottom}."
-        return Passed(kind="limit", text=text, quote=place.text, where=place.where, working=working)
+        return Passed(kind="limit", text=text, quote=place.text, where=place.where, working=working, balances=run)
     first = next(step for step, each in zip(steps, balances, strict=True) if each < 0)
     return Finding(
         kind="broken_limit",
@@ -157,4 +159,5 @@ def _lowest_point(
         quote=place.text,
         where=place.where,
         working=working,
+        balances=run,
     )

@@ -1,6 +1,5 @@
 """How findings read, in a check's report and in a review's."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from counterpanel_engine.protocols.check.result import CODE, CheckResult, Finding, Outcome
@@ -20,8 +19,7 @@ _STEPS = {
     "contradiction": "Read the passage, and change the plan if it forbids it.",
     "false_premise": "Find out whether that belief is true.",
 }
-_RUNNING_BALANCE = re.compile(r"Your cash (runs out|never runs out)")
-_BALANCE = re.compile(r"(.+?) (−?)(\D*[\d,]+(?:\.\d+)?)")
+_MOST_COLUMNS = 12
 
 
 class CheckLayout(Layout):
@@ -127,15 +125,9 @@ def _in_full(outcomes: Sequence[Outcome]) -> Blocks:
 
 
 def _balance_chart(outcomes: Sequence[Outcome]) -> Blocks:
-    """Read back from the working, which lists each balance down to the lowest."""
-    working = next((each.working for each in outcomes if _RUNNING_BALANCE.match(each.text)), None) or ""
-    steps = re.split(r"\.(?: With your|$)", working.rpartition(": ")[2])[0].split(", ")
-    found = [each for step in steps if (each := _BALANCE.fullmatch(step))]
-    if len(found) == len(steps) > 2:
-        columns = tuple(
-            Column(each[1], float(re.sub(r"^\D*|,", "", each[3])) * (-1 if each[2] else 1), each[2] + each[3])
-            for each in found
-        )
+    balances = next((each.balances for each in outcomes if each.balances), [])
+    if 2 < len(balances) <= _MOST_COLUMNS:
+        columns = tuple(Column(each.period, each.value, each.shown) for each in balances)
         title = "Your cash, down to its lowest point"
         # Without a picture, the working says the same.
         yield drawn([], picture=Columns(title, columns), described=title)

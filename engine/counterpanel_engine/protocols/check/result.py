@@ -12,6 +12,12 @@ Status = Literal["proven", "upheld", "open", "dismissed"]
 CODE = "code"
 
 
+class Balance(BaseModel):
+    period: str
+    value: float
+    shown: str
+
+
 class Finding(BaseModel):
     kind: Kind
     status: Status
@@ -26,6 +32,8 @@ class Finding(BaseModel):
     """The seat and the round of the reply that it shows."""
     recipe: Recipe | None = None
     """Its working, for what-if."""
+    balances: list[Balance] = []
+    """Of a running balance, down to its lowest point."""
 
     @property
     def holds(self) -> bool:
@@ -43,6 +51,7 @@ class Passed(BaseModel):
     by: list[str] = [CODE]
     reply: tuple[str, str] | None = None
     recipe: Recipe | None = None
+    balances: list[Balance] = []
 
 
 Outcome = Finding | Passed

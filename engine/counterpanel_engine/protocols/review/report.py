@@ -127,6 +127,8 @@ class ReviewLayout(Layout):
         for step in judgment.plan:
             label = BRANCHES[step.branch]
             yield self._said("item", step.action, "" if step.action.startswith(label) else label, source=JUDGE)
+            if step.parent is None and self._result.flaws:
+                yield Block("note", step.exit, "Done when", depth=1)
         yield self._said("item", judgment.hard_stop, "When to give up", source=JUDGE)
 
     def _without_a_judge(self) -> list[str]:

@@ -1,11 +1,5 @@
 """The full record of a review: every statement, with its author and the marks on its figures."""
 
-from collections.abc import Iterable, Iterator
-from fractions import Fraction
-
-from counterpanel_engine.equivalence import numbers_in
-from counterpanel_engine.figures.marks import Figure
-from counterpanel_engine.protocols.check.result import Outcome
 from counterpanel_engine.protocols.review.result import Judgment, Report, Review, ReviewResult, RuledConclusion
 from counterpanel_engine.reports.blocks import (
     Block,
@@ -40,7 +34,7 @@ class Record:
         # A statement that is quoted by another seat keeps its marks and its author.
         self._authors = {statement: source for source, reply in replies for statement in reply.statements}
         figures = {(each.statement, each.end): each for _, reply in replies for each in reply.figures}
-        self._figures = list(_traced(figures.values(), result))
+        self._figures = list(figures.values())
 
     def blocks(self) -> Blocks:
         result = self._result
@@ -168,19 +162,6 @@ class Record:
             by_note.setdefault(each.note[0].upper() + each.note[1:], {})[each.text] = None
         yield from items("", (f"{note}. {'; '.join(texts)}" for note, texts in by_note.items() if ":" in note))
         yield from (Block("item", "; ".join(texts), note) for note, texts in by_note.items() if ":" not in note)
-
-
-def _traced(figures: Iterable[Figure], result: ReviewResult) -> Iterator[Figure]:
-    """An amount that the check worked out is no assumption, though the user never wrote it."""
-    outcomes: list[Outcome] = [*result.flaws, *result.passed]
-    worked = {amount for each in outcomes for amount in _amounts(f"{each.text} {each.working or ''}")}
-    for each in figures:
-        is_worked = each.mark == "assumed" and worked.intersection(_amounts(each.text))
-        yield each.model_copy(update={"mark": "found", "where": "the check's working"}) if is_worked else each
-
-
-def _amounts(words: str) -> list[tuple[Fraction, str]]:
-    return [(abs(each.number.value), each.currency) for each in numbers_in(words) if each.currency]
 
 
 def _specialist(report: Report) -> Source:

@@ -68,7 +68,7 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
     if not reports:
         return Ending(None, failure="No specialist gave a usable report.")
     material = Material("\n".join([request.question, *request.options]), request.attachments)
-    _mark_figures(reports, material)
+    _mark_figures(reports, material, checked)
     blind_tally = positions.tally({report.letter: report.conclusion for report in reports})
     readings = list(zip(roster.reviewers, rotation(len(reports)), strict=False))
     if len(reports) >= FEWEST_FOR_SKEPTIC:
@@ -77,7 +77,7 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
     if unchallenged:
         session.warn("unchallenged", "With fewer than three reports there is no challenge, so nobody tested them.")
     reviews, challengers = _challenge(session, readings, reports, authors)
-    _mark_figures(reviews, material)
+    _mark_figures(reviews, material, checked)
     judge = session.outsider(roster.judge, authors + challengers)
     docket = _docket(request, checked, reports, reviews, blind_tally)
     judged = _judge(session, judge, reports, reviews, docket)
@@ -87,7 +87,7 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
         judgment.confidence, judgment.capped_because = capped(
             judgment.confidence, open_findings=doubts, tally=blind_tally, authors=authors
         )
-    _mark_figures([judgment] if judgment else [], material)
+    _mark_figures([judgment] if judgment else [], material, checked)
     gate = apply_gate(
         flaws=checked.flaws,
         planned=request.specialists,
@@ -127,9 +127,11 @@ def _keeping(earlier: Hired, edit: EditSpecialists | None) -> EditSpecialists:
     return choose
 
 
-def _mark_figures(replies: Sequence[Report | Review | Judgment], material: Material) -> None:
+def _mark_figures(replies: Sequence[Report | Review | Judgment], material: Material, checked: CheckResult) -> None:
+    outcomes: list[Outcome] = [*checked.flaws, *checked.passed]
+    worked_out = " ; ".join(f"{each.text} {each.working or ''}" for each in outcomes)
     for reply in replies:
-        reply.figures = check_figures(reply.statements, material)
+        reply.figures = check_figures(reply.statements, material, worked_out)
 
 
 def _hire(session: Session, seat: Seat, count: int, edit: EditSpecialists | None) -> list[Specialist]:
