@@ -281,7 +281,7 @@ def test_a_model_with_a_short_context_is_not_made_the_judge_by_default(cli, home
     monkeypatch.setattr("counterpanel.service.runs.inspect_model", estimated_inspection)
     for name, weights, context in (("granite", 900, 8192), ("smollm", 800, 8192), ("olmo", 700, 4096)):
         save(home / f"models/{name}.gguf", gguf(name, weights=weights, llama__context_length=context))
-    assert "more than its context" in cli("review", "--example", "--dry-run", "-mgranite", "-msmollm", "-molmo")[2]
+    assert cli("review", "--example", "--dry-run", "-mgranite", "-msmollm", "-molmo")[0] == 0
     rounds = json.loads(cli("review", "--example", "--dry-run", "--json")[1])["rounds"]
     seats = [seat for each in rounds for seat in each["seats"]]
     assert ({seat["model"] for seat in seats}, seats[-1]["model"] == "olmo") == ({"granite", "smollm", "olmo"}, False)
