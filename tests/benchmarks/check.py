@@ -5,6 +5,7 @@
 Each line has `id`, `pair`, `kind`, `source`, `question`, `attachment` (text or null), `flawed`, `flaw` and `key`, the
 numbers or words of which a finding that names the flaw holds one. Of each kind and source, every second pair is held
 out. Replies are kept in FILE, so a run can be stopped and resumed, and changed code can be scored with no model.
+`gate` in place of the file takes the built-in pairs, where any HOLD on a flawed brief counts.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.protocols.check.protocol import CHECK
+from counterpanel_engine.protocols.compare.sets import GATE_SETS, gate_cases
 from counterpanel_engine.protocols.compare.trial import Direct
 from counterpanel_engine.rounds import prompts
 from counterpanel_engine.rounds.events import Attempt
@@ -57,9 +59,23 @@ class Remembering(LocalBackend):
             emit(index, Reply(**self._known[key]))
 
 
-def chosen(path, part, only):
-    rows, pairs = list(map(json.loads, path.read_text().splitlines())), defaultdict(dict)
-    for row in rows:
+def rows_of(source):
+    if source not in GATE_SETS:
+        return list(map(json.loads, Path(source).read_text(encoding="utf-8").splitlines()))
+    return [
+        {"id": case.topic, "pair": case.topic, "kind": case.flaw or "twin", "source": source, "question": case.text}
+        | {"attachment": None, "flawed": bool(case.flaw), "key": None}
+        for case in gate_cases(source)
+    ]
+
+
+def file_name(row):
+    return "table.csv" if row["source"] == "TAT-QA" else "document.txt"
+
+
+def chosen(source, part, only):
+    pairs = defaultdict(dict)
+    for row in rows_of(source):
         its = pairs[row["kind"], row["source"]]
         is_held_out = its.setdefault(row["pair"], len(its) % 2 == 1)
         if part in ("all", "held-out" if is_held_out else "tuning") and any(each in row["id"] for each in only):
@@ -67,7 +83,10 @@ def chosen(path, part, only):
 
 
 def names_the_flaw(row, findings):
-    said = " ".join(f"{each.text} {each.working or ''}" for each in findings)
+    return mentions_the_flaw(row, " ".join(f"{each.text} {each.working or ''}" for each in findings))
+
+
+def mentions_the_flaw(row, said):
     values = {abs(each.number.value) * (100 if each.is_percent else 1) for each in numbers_in(said)}
     return any(
         text.contains(said, key) if isinstance(key, str) else any(abs(value - abs(key)) < 0.06 for value in values)
@@ -82,7 +101,7 @@ def shows_the_clause(row, findings):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("briefs", type=Path)
+    parser.add_argument("briefs")
     parser.add_argument("--model", action="append", type=Path, default=[])
     parser.add_argument("--replies", type=Path, required=True)
     parser.add_argument("--part", choices=["tuning", "held-out", "all"], default="tuning")
@@ -98,8 +117,7 @@ def main():
             print(f"    {event.round}, {event.model[:9]}: {event.reply!r} {event.problem or ''}")
 
     for row in chosen(arguments.briefs, arguments.part, arguments.only):
-        name = "table.csv" if row["source"] == "TAT-QA" else "document.txt"
-        files = [Attachment(name=name, text=row["attachment"])] if row["attachment"] else []
+        files = [Attachment(name=file_name(row), text=row["attachment"])] if row["attachment"] else []
         setup, started = CHECK.take(question=row["question"], attachments=files, seed=1), time.monotonic()
         session = Session(setup.brief(), models, 1, scheduler, listen, lambda _: None)
         if arguments.direct:
@@ -116,7 +134,7 @@ def main():
             elif row["kind"] == "contradicted_claim":
                 is_right = shows_the_clause(row, findings)
             else:
-                is_right = names_the_flaw(row, ending.result.flaws)
+                is_right = names_the_flaw(row, ending.result.flaws) if row["key"] else ending.verdict == "HOLD"
         group = "sound" if not row["flawed"] else "contradicted" if row["kind"] == "contradicted_claim" else "flawed"
         for key in (group, f"{group}: {row['kind']}, {row['source']}"):
             marks[key].append(is_right)
