@@ -87,6 +87,8 @@ class Call:
     """Every token is the likeliest."""
     label_headings: Sequence[str] = ()
     """A line with one of these holds a label, such as a verdict, which is the likeliest and not a draw."""
+    terse: bool = False
+    """A sentence ends at the first place where the model might well have ended it."""
 
 
 @dataclass(frozen=True)

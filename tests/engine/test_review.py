@@ -68,6 +68,17 @@ def test_reading_order_follows_the_seed_and_differs_by_reader():
     assert orders(1)[0] != orders(1)[1]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_judges_prompt_starts_as_its_models_review_did(seed):
+    # In this order qwen is the second reviewer and the judge.
+    _, author = run_scripted(
+        request(4, seed), models=[GEMMA, MISTRAL, GEMMA, MISTRAL, GEMMA, MISTRAL, QWEN, GEMMA, QWEN]
+    )
+    (review,), (judge,) = [each for each in author.at("review") if each.model == QWEN.name], author.at("judge")
+    assert sorted(letters_read(judge)) == list("ABCD")
+    assert judge.prompt.startswith(review.prompt.partition('\n"""\n\nYou are their critic')[0])
+
+
 def test_specialists_on_one_model_get_different_methods():
     run, author = run_scripted(request(8))
     assert sorted(asked.seat for asked in author.at("report")) == list("ABCDEFGH")

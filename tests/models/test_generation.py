@@ -70,6 +70,27 @@ def test_a_long_item_finishes_its_sentence_and_stops(vocabulary):
     assert reply.text == f"A long forced heading:{sentence}\n"
 
 
+@pytest.mark.parametrize(
+    ("opening", "doubt", "terse", "ends"),
+    [
+        (" The new site loses money in each of its first six months", 2, True, True),
+        (" The new site loses money in each of its first six months", 2, False, False),
+        (" If the new site loses money in each of its first six months", 8, True, False),
+        (" The new site loses money", 2, True, False),
+        (" In its first six months the new site will lose all of 32", 2, True, False),
+    ],
+)
+def test_a_terse_sentence_ends_where_it_well_might_and_never_in_a_figure(vocabulary, opening, doubt, terse, ends):
+    updates, (comma,), (stop,) = [], vocabulary.continuation(","), vocabulary.continuation(".")
+    call = Call("", "Well?", 200, GRAMMAR, terse=terse, greedy=True)
+    generation = Generation(call, vocabulary, 4096, updates.append)
+    for odds in [*({token: 50} for token in vocabulary.tokenize(opening)), {comma: 50, stop: 50 - doubt}]:
+        logits = np.zeros(vocabulary.size, np.float32)
+        logits[list(odds)] = list(odds.values())
+        generation.advance(logits)
+    assert updates[-1].text == ("." if ends else ",")
+
+
 def test_a_reply_that_never_ends_is_marked_as_cut_off(vocabulary):
     assert play(vocabulary, vocabulary.tokenize(" and"), exact=True)[0].finish == "length"
 

@@ -36,6 +36,8 @@ class Ask(Generic[C]):
     """A question that only this model can answer. No answer does not cost it the seat."""
     own_turn: str = ""
     """The start of `task` that this seat will be given again in a later round."""
+    terse: bool = False
+    """Later seats will read the reply, so each word is paid for several times."""
 
 
 @dataclass(frozen=True)
@@ -190,6 +192,7 @@ class _Turn(Generic[C]):
             thinks=self._hearing.thinks and not (form.translates or form.open_ended),
             greedy=form.translates,
             label_headings=form.label_headings,
+            terse=self._ask.terse,
         )
 
     def _settle(self, call: Call, reply: Reply, recorded: Attempt | None = None) -> Job | None:

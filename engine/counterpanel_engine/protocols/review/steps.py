@@ -76,11 +76,11 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
     unchallenged = len(reports) < FEWEST_TO_CHALLENGE
     if unchallenged:
         session.warn("unchallenged", "With fewer than three reports there is no challenge, so nobody tested them.")
-    reviews, challengers = _challenge(session, readings, reports, authors)
+    reviews, challengers, has_read = _challenge(session, readings, reports, authors)
     _mark_figures(reviews, material, checked)
     judge = session.outsider(roster.judge, authors + challengers)
     docket = _docket(request, checked, reports, reviews, blind_tally)
-    judged = _judge(session, judge, reports, reviews, docket)
+    judged = _judge(session, judge, reports, reviews, docket, has_read.get(judge.model, []))
     judgment = _judgment(judged, reports, docket)
     if judgment:
         doubts = len(checked.open_findings)
@@ -138,7 +138,7 @@ def _hire(session: Session, seat: Seat, count: int, edit: EditSpecialists | None
     if session.replay.hired:
         edit = _keeping(session.replay.hired, edit)
     task = prompts.render("review/coordinator", count=count)
-    hiring = session.ask(HIRE, Ask(seat, task, contracts.hiring_form(count))).value
+    hiring = session.ask(HIRE, Ask(seat, task, contracts.hiring_form(count), terse=True)).value
     if hiring:
         specialists = [Specialist(**hire.model_dump()) for hire in hiring.specialists]
     else:
@@ -163,6 +163,7 @@ def _report_blind(
             seat,
             prompts.render("review/specialist", specialist=specialist, method=method, options=options),
             form,
+            terse=True,
         )
         for seat, specialist, method in zip(seats, specialists, methods, strict=False)
     ]
@@ -182,19 +183,17 @@ def _report_blind(
 
 def _challenge(
     session: Session, readings: list[tuple[Seat, list[int]]], reports: list[Report], authors: list[Model]
-) -> tuple[list[Review], list[Model]]:
-    asks = []
+) -> tuple[list[Review], list[Model], dict[Model, list[Report]]]:
+    """The reviews, their authors, and the reports that each model read as a reviewer, in its order."""
+    asks, has_read = [], {}
     aims = [contracts.aimed_at([reports[index].conclusion for index in indices]) for _, indices in readings]
     for (seat, indices), targets in zip(readings, aims, strict=True):
+        reader = session.outsider(seat, [authors[index] for index in indices])
         read = session.shuffled([reports[index] for index in indices], seat)
+        if seat.role == "reviewer":
+            has_read[reader.model] = read
         task = prompts.render("review/reviewer", reports=read, skeptic=seat.role == "global_skeptic")
-        asks.append(
-            Ask(
-                session.outsider(seat, [authors[index] for index in indices]),
-                task,
-                contracts.challenge_form(targets),
-            )
-        )
+        asks.append(Ask(reader, task, contracts.challenge_form(targets), terse=True))
     reviews, challengers = [], []
     for (seat, indices), targets, outcome in zip(readings, aims, session.ask_many(CHALLENGE, asks), strict=True):
         if outcome.value:
@@ -203,7 +202,7 @@ def _challenge(
                 Review(role=seat.role, seat=seat.label, model=outcome.author.name, reviewed=indices, **written)
             )
             challengers.append(outcome.author)
-    return reviews, challengers
+    return reviews, challengers, has_read
 
 
 def _docket(
@@ -224,11 +223,11 @@ def _docket(
 
 
 def _judge(
-    session: Session, seat: Seat, reports: list[Report], reviews: list[Review], docket: Docket
+    session: Session, seat: Seat, reports: list[Report], reviews: list[Review], docket: Docket, read: list[Report]
 ) -> SeatResult[Ruled]:
-    task = prompts.render(
-        "review/judge", reports=session.shuffled(reports, seat), reviews=session.shuffled(reviews, seat, "reviews")
-    )
+    """What its model has `read` as a reviewer comes first and in the same order, so that it need not read it again."""
+    in_order = [*read, *session.shuffled([each for each in reports if each not in read], seat)]
+    task = prompts.render("review/judge", reports=in_order, reviews=session.shuffled(reviews, seat, "reviews"))
     return session.ask(JUDGMENT, Ask(seat, task, docket.form(), docket.check))
 
 

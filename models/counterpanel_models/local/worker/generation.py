@@ -51,7 +51,7 @@ class Generation:
             style = None
         room = call.max_tokens + (THOUGHT_TOKENS + _MARKER_TOKENS if style else 0)
         self.capacity = min(self._prompt_length + room, context)
-        self._guide = None if call.exact else ProseGuide(vocabulary, self.tokens)
+        self._guide = None if call.exact else ProseGuide(vocabulary, self.tokens, terse=call.terse)
         self._matcher = LLMatcher(vocabulary.grammar_tokenizer, call.grammar, log_level=0)
         self._started = time.monotonic()
         self._undecided: ThoughtStyle | None = None

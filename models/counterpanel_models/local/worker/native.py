@@ -171,6 +171,9 @@ class NativeContext:
             for sequence, row in rows.items()
         }
 
+    def use_threads(self, count: int) -> None:
+        llama.llama_set_n_threads(self._pointer, count, count)
+
     def copy(self, source: int, target: int) -> None:
         self.truncate(target, 0)
         llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)

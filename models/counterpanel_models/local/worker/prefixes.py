@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from counterpanel_models.local.worker.cores import SpareCores
 from counterpanel_models.local.worker.native import Logits, NativeContext, NativeModel, Span, State
 from counterpanel_models.system.memory import BATCH_TOKENS, CONTEXT_STEP, SEQUENCES
 
@@ -41,6 +42,7 @@ class Wanted:
 class PrefixCache:
     def __init__(self, model: NativeModel, threads: int, limit: int) -> None:
         self._model, self._threads, self._limit = model, threads, limit
+        self._cores = SpareCores(threads)
         self._context: NativeContext | None = None
         self._held = {sequence: _Held() for sequence in range(SEQUENCES)}
         self._marks: dict[int, Sequence[int]] = {}
@@ -50,6 +52,7 @@ class PrefixCache:
     def prepare(self, shared: Wanted, run_length: int, prompts: Sequence[Wanted], cells: int) -> int:
         """Reads what the prompts share, of which `run_length` tokens will recur. Gives the number that it read."""
         self._reserved.clear()
+        self._cores.restart()
         run_prefix = list(shared.tokens[:run_length])
         is_new_run = self._held[_RUN].tokens != run_prefix
         for sequence in SEAT_SEQUENCES:
@@ -104,6 +107,7 @@ class PrefixCache:
         return Span(sequence, start, tokens[start:end], end == len(tokens) and sequence in SEAT_SEQUENCES)
 
     def decode(self, spans: Sequence[Span]) -> dict[int, Logits]:
+        self._native.use_threads(self._cores.count())
         logits = self._native.decode(spans)
         for span in spans:
             held = self._held[span.sequence]

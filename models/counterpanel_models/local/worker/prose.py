@@ -15,6 +15,9 @@ _ITEM_WORDS = 10
 _RAMBLING_WORDS, _RAMBLING_TOKENS = 34, 100
 """From here a full stop is favoured more with each token."""
 _MOST_STOP_BIAS = 7.0
+_TERSE_BIAS = 3.0
+"""Enough to drop a trailing clause, and too little to end a sentence that is not whole."""
+_STOPS = (".", ".\n", ".\n\n", "?", "?\n", "?\n\n")
 _FREE_OWN_WORDS, _FREE_OPENING_WORDS, _FREE_PROMPT_WORDS = 3, 2, 5
 """How long a run of words may be copied before the next one is penalised."""
 _PENALTY_PER_WORD = 2.0
@@ -46,14 +49,15 @@ class _Source:
 
 
 class ProseGuide:
-    def __init__(self, vocabulary: Vocabulary, prompt: Sequence[int]) -> None:
+    def __init__(self, vocabulary: Vocabulary, prompt: Sequence[int], *, terse: bool = False) -> None:
         self._vocabulary = vocabulary
+        self._terse = terse
         self._prompt = _Source(prompt)
         self._own = _Source([_LINE_START])
         self._line = b""
         self._line_tokens = 0
         self._text = b""
-        self._full_stop = vocabulary.continuation(".")[-1]
+        self._stops = [tokens[0] for tokens in map(vocabulary.continuation, _STOPS) if len(tokens) == 1]
 
     def record(self, token: int, *, sampled: bool) -> None:
         piece = self._vocabulary.piece(token)
@@ -83,8 +87,10 @@ class ProseGuide:
                     penalties[token] = max(penalties.get(token, 0.0), excess * _PENALTY_PER_WORD)
         for token, penalty in penalties.items():
             logits[token] -= penalty
-        if self._overrun > 0 and not self._line.endswith(b"."):
-            logits[self._full_stop] += min(self._overrun / 2, _MOST_STOP_BIAS)
+        # After a digit, a stop could cut a figure short.
+        if not (self._line.endswith((b".", b"?")) or self._line[-1:].isdigit()):
+            is_long_enough = self._terse and _words(self._line) >= _ITEM_WORDS
+            logits[self._stops] += max(min(self._overrun / 2, _MOST_STOP_BIAS), _TERSE_BIAS * is_long_enough)
 
     def should_end_line(self, next_token: int) -> bool:
         """Whether a long enough item has just finished its sentence and is about to start another."""
