@@ -76,7 +76,7 @@ def test_the_judges_prompt_starts_as_its_models_review_did(seed):
     )
     (review,), (judge,) = [each for each in author.at("review") if each.model == QWEN.name], author.at("judge")
     assert sorted(letters_read(judge)) == list("ABCD")
-    assert judge.prompt.startswith(review.prompt.partition('\n"""\n\nYou are their critic')[0])
+    assert judge.prompt.startswith(review.prompt.partition('\n"""\nYou are their critic')[0])
 
 
 def test_specialists_on_one_model_get_different_methods():

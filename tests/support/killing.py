@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+from functools import cache
 from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -19,12 +20,16 @@ _CONTEXT.set_forkserver_preload(
 
 
 def _run(home, arguments, within, last_line, lines):
+    @cache
+    def is_watched(file):
+        return any(part in file for part in within)
+
     def trace(frame, event, _):
         if event == "line":
             lines.value += 1
             if lines.value == last_line:
                 os.kill(os.getpid(), signal.SIGKILL)
-        return trace if any(part in frame.f_code.co_filename for part in within) else None
+        return trace if is_watched(frame.f_code.co_filename) else None
 
     from counterpanel.cli.main import main
 

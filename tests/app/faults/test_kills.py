@@ -23,7 +23,7 @@ COMMANDS = {
 }
 # Files whose lines run as often each time, however long the waits between them.
 STORE = ("counterpanel_engine/store/store.py", "store/connection.py", "store/upgrade.py", "store/migrations.py")
-ELSEWHERE = ("engine/runner.py", "engine/protocols/", "engine/replay.py", "counterpanel/cli/running.py")
+ELSEWHERE = ("running/runner.py", "/steps.py", "rounds/replay.py", "counterpanel/cli/running.py")
 POINTS_A_PLACE = 5
 
 
