@@ -206,3 +206,62 @@ def test_with_nothing_to_test_the_missing_numbers_are_asked_for():
     run, _ = run_scripted(CheckRequest(question="I have a blog. Should I sell courses?"))
     assert [each.kind for each in run.result.findings] == ["missing_fact"] * 2
     assert run.open_questions == [each.text for each in run.result.findings]
+
+
+BUS = "We are 3 squads of 14 and 9 helpers. The firm offers a bus with 48 places for $650. Book it?"
+TOO_FEW, ENOUGH = (f"needed = {people}\navailable = 48" for people in ("3 * 14 + 9", "3 * 14"))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict", "said"),
+    [
+        (TOO_FEW, TOO_FEW, "HOLD", "Your plan needs 51 places, but has only 48 places."),
+        (ENOUGH, ENOUGH, "CLEAR", "Your plan needs 42 places, and has 48 places."),
+    ],
+)
+def test_a_limit_that_is_not_worded_as_one_is_tested_when_two_seats_agree(ours, theirs, verdict, said):
+    run, _ = checked(BUS, {"qwen": [ours], "gemma": [theirs]})
+    assert (run.verdict, [each.text for each in (*run.result.findings, *run.result.passed)]) == (verdict, [said])
+
+
+def test_a_guess_at_a_limit_that_nobody_shares_gives_way_to_questions():
+    run, _ = checked(BUS, {"qwen": [TOO_FEW, REFUSED], "gemma": [ENOUGH]})
+    assert [(each.kind, each.working) for each in run.result.findings] == [("missing_fact", None)] * 2
+    assert not run.result.passed
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "needed = 650\navailable = 48 * 9",
+        "needed = 3 * 14 * 9\navailable = 48",
+        "needed = 48 + 9\navailable = 48",
+        "fuel = unknown\nneeded = fuel\navailable = 48",
+    ],
+)
+def test_sides_that_are_not_the_same_thing_are_refused(steps):
+    assert worked(BUS, steps) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "limits"),
+    [
+        ("The car must not cost more than $420. Fuel is $70, and I put by $45 for tax.", ["$420"]),
+        ("I put by $450 for the trip. Fuel is $70 and the room $200.", ["$450"]),
+        ("I can study 8 hours a week and honestly no more than that. It takes 90 hours.", ["8"]),
+        ("We can tow 900 kg at most. We have two e-bikes of 26 kg each.", ["900"]),
+    ],
+)
+def test_which_numbers_are_limits(question, limits):
+    assert [each.limit.given.written for each in agenda_for(question, []).tests] == limits
+
+
+def test_a_vague_count_is_a_gap_only_where_there_is_a_rate_for_it():
+    (test,) = agenda_for("We can spend $900. The room is $80 a night for a few nights, with some friends.", []).tests
+    assert "for an unknown number of nights, with some friends" in test.task(0)
+
+
+def test_an_amount_of_money_is_never_taken_for_a_percentage():
+    rise = "Rent goes from $1,600 to $1,880, which I make a rise of 7.5%."
+    assert worked(rise, "answer = 1880 - 1600") is None
+    assert worked(rise, "rise = 1880 - 1600\nanswer = rise / 1600").outcome.text.endswith("which give 17.5%.")

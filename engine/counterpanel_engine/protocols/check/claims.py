@@ -85,7 +85,8 @@ def _hidden(
         blanked = f"{named}: {_BLANK}." if len(named.split()) > 1 else ""
     else:
         rest = given.sentence.text[given.end :]
-        blanked = given.sentence.text[: given.start] + _BLANK + (f"{given.after}." if re.search(r"\d", rest) else rest)
+        blank = _BLANK + " percent" * given.is_percent
+        blanked = given.sentence.text[: given.start] + blank + (f"{given.after}." if re.search(r"\d", rest) else rest)
     kept = [each for each in sentences[:at] if not _is_in(each, working)]
     sources = [each for each in givens[: givens.index(given)] if not _is_in(each.sentence, working)]
     has_sources = has_tables or _has_sources(given, [*sources, given])
@@ -120,6 +121,9 @@ class ClaimTest(Translation):
         value, working = answer.value, "; ".join(answer.working).removesuffix(f" ({_ANSWER})")
         given = self.claim.given
         assert given.value is not None
+        if given.is_percent and answer.units.is_money:
+            # Both families may stop at the difference, and it would be reported as so many per cent.
+            return None
         writer = RecipeWriter()
         formula = self.origins.formula(answer.term, writer) + " / 100" * (given.is_percent and abs(value) > 1)
         recipe = recipe_of_claim(given, formula, writer)

@@ -21,10 +21,11 @@ MOST_SENTENCES = 2000
 """Of one file."""
 _LONGEST_SENTENCE = 1500
 _BREAK = re.compile(r"[;.!?](?: |$)|, | (?:and|but|while|whereas|so) ")
-_NOUN = re.compile(r"[ -]?((?:(?:square|sq\.?|cubic) )?[^\W\d_]+)")
+_NOUN = re.compile(r"[ -]?((?:(?:square|sq\.?|cubic)[ -]|[a-z]-)?[^\W\d_]+)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _NUMBERING = re.compile(r"\(?\d+(\.\d+)*[.)]( |$)")
 _HOURS_AND_MINUTES = re.compile(r"\b(\d\d?) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
+_RATE = re.compile(r"\d(?: \w+)?(?: (?:an?|per|each|every) |/)([^\W\d]+)")
 _AN_AGE = re.compile(r"[ -]\w+[ -](old|ago)\b")
 _NOT_NOUNS = frozenset(text.words("a an and or for to of in on at per each is are was the but with by from as so x"))
 _STEM = 4
@@ -121,13 +122,20 @@ def givens_in(sentences: Iterable[Passage]) -> list[Given]:
     return [given for sentence in sentences for given in _givens(sentence)]
 
 
+def with_gaps_marked(case: str) -> str:
+    """A gap is spelled one way. "A few nights" is one if something is priced by the night."""
+    for each in reversed([each for each in _givens(Passage("", case)) if each.value is None]):
+        case = f"{case[: each.start]}{UNKNOWN}{case[each.end :]}"
+    rated = {stem(each.lower()) for each in _RATE.findall(case)}
+    vague = re.compile(rf"{cues.pattern('vague').pattern}(?= (?P<noun>\w+s)\b)", re.IGNORECASE)
+    return vague.sub(lambda each: f"an {UNKNOWN} number of" if stem(each["noun"].lower()) in rated else each[0], case)
+
+
 def in_one_unit(case: str, unit: Given) -> str:
-    """With hours as minutes, or tonnes as kilograms, so that no model has to convert. A gap is spelled one way."""
+    """With hours as minutes, or tonnes as kilograms, so that no model has to convert."""
     for each in reversed(list(_givens(Passage("", case)))):
         scale = each.scale_to(unit)
-        if each.value is None:
-            case = f"{case[: each.start]}{UNKNOWN}{case[each.end :]}"
-        elif each.value and scale and each.noun and (scale != 1 or _HOURS_AND_MINUTES.match(case, each.start)):
+        if each.value and scale and each.noun and (scale != 1 or _HOURS_AND_MINUTES.match(case, each.start)):
             rest = case[each.end :].partition(each.noun)[2]
             case = f"{case[: each.start]}{shown(each.value * scale)} {unit.noun}{rest}"
     return case

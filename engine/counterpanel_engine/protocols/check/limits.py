@@ -81,7 +81,19 @@ class Limit:
         return f"{money(value / self._scale, self.given.currency)} {self.given.noun}".strip()
 
 
-def limits_among(givens: Sequence[Given]) -> Iterator[Limit]:
+def limits_among(givens: Sequence[Given]) -> list[Limit]:
+    worded = list(_worded_as_limits(givens))
+    return [each for each in worded if not any(_is_earmarked(each.given, other) for other in worded)]
+
+
+def _is_earmarked(part: Given, whole: Limit) -> bool:
+    """As in "we cannot go over $900, and have put by $200 for food"."""
+    is_smaller = whole.is_upper and part.currency == whole.given.currency and (part.value or 0) < whole.value
+    has_a_purpose = re.match(r"( an? \w+)? for ", part.after)
+    return bool(part.currency and is_smaller and has_a_purpose and cues.found("earmarked", part.before))
+
+
+def _worded_as_limits(givens: Sequence[Given]) -> Iterator[Limit]:
     earlier: Limit | None = None
     for given in givens:
         is_upper = _direction(given, givens)
@@ -105,7 +117,7 @@ def _direction(given: Given, givens: Sequence[Given]) -> bool | None:
     rest = given.sentence.text[given.end :]
     if cue := cues.last_of(("at_most_after", "at_least_after"), after):
         return cue == "at_most_after"
-    if re.match(r"[^,\d]*, which is all\b", rest):
+    if re.match(r"[^,\d]*(, which is all|\bno more than that)\b", rest):
         return True
     if not cues.pattern("definite").match(before.strip()) and not re.search(r"\b(I|[Ww]e|[Tt]here)\b", before):
         return True if _is_owned(given, before) and not cues.found("each", given.phrase) else None

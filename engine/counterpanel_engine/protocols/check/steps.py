@@ -75,9 +75,8 @@ class Checked:
 
 def openings() -> tuple[str, ...]:
     """What the check's prompts start with, in place of the run's brief."""
-    return tuple(
-        map(prompts.render, ("check/limit_examples", "check/claim_examples", "check/gap_examples", "check/reading"))
-    )
+    names = ("limit_examples", "claim_examples", "fit_examples", "gap_examples", "reading")
+    return tuple(prompts.render(f"check/{each}") for each in names)
 
 
 def rounds(agenda: Agenda, models: Sequence[Model]) -> list[Round]:
@@ -104,8 +103,9 @@ def run(agenda: Agenda, session: Session) -> Checked:
                     outcome = worked.outcome.model_copy(update={"reply": (trial.label, look)})
                     trial.looks.append((each.author, replace(worked, outcome=outcome)))
     later = [outcome for trial in trials for outcome in _outcomes(trial)]
-    untested += [f"No usable test was written for “{each.test.subject}”." for each in trials if not each.looks]
-    later += _questions(agenda, session, asked)
+    unwritten = [each.test for each in trials if not (each.looks or each.test.is_a_guess)]
+    untested += [f"No usable test was written for “{each.subject}”." for each in unwritten]
+    later += _questions(replace(agenda, gaps=None) if later else agenda, session, asked)
     _announce(session, later)
     if not (session.models or all(each.is_settled for each in trials)):
         untested.append("No model is installed, so only what code can do alone was checked.")
@@ -167,6 +167,9 @@ def _outcomes(trial: _Trial) -> Iterator[Outcome]:
         yield by(failing)
     elif trial.agreed:
         yield by(trial.agreed, status="upheld")
+    elif trial.test.is_a_guess:
+        same = [look for look in trial.passing if sum(look[1].value == e.value for _, e in trial.passing) > 1]
+        yield from [by(same)] if same else []
     elif len(trial.passing) > len(failing) and all(model for model, _ in failing):
         yield by(trial.passing)
         yield from (by([look], status="dismissed") for look in failing)
