@@ -265,3 +265,23 @@ def test_an_amount_of_money_is_never_taken_for_a_percentage():
     rise = "Rent goes from $1,600 to $1,880, which I make a rise of 7.5%."
     assert worked(rise, "answer = 1880 - 1600") is None
     assert worked(rise, "rise = 1880 - 1600\nanswer = rise / 1600").outcome.text.endswith("which give 17.5%.")
+
+
+@pytest.mark.parametrize(
+    ("more", "is_marked"),
+    [
+        ("There is also a cleaning fee.", True),
+        ("We will have to hire a generator.", True),
+        ("Parking is extra, and the food is $90.", True),
+        ("Delivery is not included.", True),
+        ("There is no cleaning fee.", False),
+        ("There is a cleaning fee. It is $40.", False),
+        ("There is a cleaning fee of $40.", False),
+        ("They asked for a booking fee, and the booking fee is $15.", False),
+        ("There is a cleaning fee, which is $40.", False),
+        ("Should we also hire a band?", False),
+    ],
+)
+def test_a_cost_with_no_figure_is_pointed_out_to_the_model(more, is_marked):
+    (test,) = agenda_for(f"We can spend $900. The hall is $500. {more}", []).tests
+    assert ("(its cost is unknown)" in test.task(0)) is is_marked

@@ -18,6 +18,8 @@ from counterpanel_engine.protocols.check.workings import recipe_of_claim
 from counterpanel_engine.rounds import prompts
 
 _WORKING = re.compile(r"\d[^=]*=[^=]*\d|=.*\d.*[-+*/x×].*\d")
+_ONLY_NAMES = re.compile(r"^[^\d]*[a-z],? which (is|are|costs?) (about |only )?$|\bthe (last|first|final) $")
+"""As in "a fee, which is $40", where no figure comes before to work it out from."""
 _BLANK, _ANSWER = "X", "answer"
 
 
@@ -64,6 +66,8 @@ def _position(given: Given, sentences: Sequence[Passage]) -> int:
 
 def _follows(given: Given, *names: str) -> bool:
     before = given.sentence.text[: given.start]
+    if _ONLY_NAMES.search(before):
+        return False
     cue = rf"(?:{cues.pattern(*names).pattern})(?: [^\W\d]+){{0,3}}:? [+]?$"
     return bool(re.search(cue, before, re.IGNORECASE))
 

@@ -8,7 +8,8 @@ from counterpanel_engine.figures.arithmetic import money
 from counterpanel_engine.figures.formulas import Step, worked_steps
 from counterpanel_engine.figures.recipes import Goal, RecipeWriter
 from counterpanel_engine.forms.contract import Form
-from counterpanel_engine.protocols.check.givens import Given, stems, with_gaps_marked
+from counterpanel_engine.protocols.check.cases import with_gaps_marked
+from counterpanel_engine.protocols.check.givens import Given, stems
 from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form

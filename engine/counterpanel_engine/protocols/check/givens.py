@@ -8,8 +8,6 @@ from itertools import islice
 
 from counterpanel_engine import text
 from counterpanel_engine.equivalence import Mention, numbers_in
-from counterpanel_engine.figures.arithmetic import shown
-from counterpanel_engine.figures.formulas import UNKNOWN
 from counterpanel_engine.figures.measures import PERIODS, measure_named, period_after
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.sections import Passage
@@ -20,12 +18,11 @@ from counterpanel_engine.protocols.check.dates import CLOCK, DATE
 MOST_SENTENCES = 2000
 """Of one file."""
 _LONGEST_SENTENCE = 1500
-_BREAK = re.compile(r"[;.!?](?: |$)|, | (?:and|but|while|whereas|so) ")
+CLAUSE_BREAK = re.compile(r"[;.!?](?: |$)|, | (?:and|but|while|whereas|so) ")
 _NOUN = re.compile(r"[ -]?((?:(?:square|sq\.?|cubic)[ -]|[a-z]-)?[^\W\d_]+)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _NUMBERING = re.compile(r"\(?\d+(\.\d+)*[.)]( |$)")
-_HOURS_AND_MINUTES = re.compile(r"\b(\d\d?) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
-_RATE = re.compile(r"\d(?: \w+)?(?: (?:an?|per|each|every) |/)([^\W\d]+)")
+HOURS_AND_MINUTES = re.compile(r"\b(\d\d?) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
 _AN_AGE = re.compile(r"[ -]\w+[ -](old|ago)\b")
 _NOT_NOUNS = frozenset(text.words("a an and or for to of in on at per each is are was the but with by from as so x"))
 _STEM = 4
@@ -122,25 +119,6 @@ def givens_in(sentences: Iterable[Passage]) -> list[Given]:
     return [given for sentence in sentences for given in _givens(sentence)]
 
 
-def with_gaps_marked(case: str) -> str:
-    """A gap is spelled one way. "A few nights" is one if something is priced by the night."""
-    for each in reversed([each for each in _givens(Passage("", case)) if each.value is None]):
-        case = f"{case[: each.start]}{UNKNOWN}{case[each.end :]}"
-    rated = {stem(each.lower()) for each in _RATE.findall(case)}
-    vague = re.compile(rf"{cues.pattern('vague').pattern}(?= (?P<noun>\w+s)\b)", re.IGNORECASE)
-    return vague.sub(lambda each: f"an {UNKNOWN} number of" if stem(each["noun"].lower()) in rated else each[0], case)
-
-
-def in_one_unit(case: str, unit: Given) -> str:
-    """With hours as minutes, or tonnes as kilograms, so that no model has to convert."""
-    for each in reversed(list(_givens(Passage("", case)))):
-        scale = each.scale_to(unit)
-        if each.value and scale and each.noun and (scale != 1 or _HOURS_AND_MINUTES.match(case, each.start)):
-            rest = case[each.end :].partition(each.noun)[2]
-            case = f"{case[: each.start]}{shown(each.value * scale)} {unit.noun}{rest}"
-    return case
-
-
 def _is_a_year(mention: Mention, sentence: str) -> bool:
     noun = _NOUN.match(sentence, mention.end)
     counts = noun and noun[1].lower() not in _NOT_NOUNS
@@ -150,7 +128,7 @@ def _is_a_year(mention: Mention, sentence: str) -> bool:
 
 def _givens(sentence: Passage) -> Iterator[Given]:
     written = sentence.text
-    compounds = list(_HOURS_AND_MINUTES.finditer(written))
+    compounds = list(HOURS_AND_MINUTES.finditer(written))
     others = (*compounds, *DATE.finditer(written), *CLOCK.finditer(written))
     skipped = [each.span() for each in (*others, _NUMBERING.match(written)) if each]
     found: list[tuple[int, int, Fraction | None, str, bool]] = [
@@ -168,6 +146,6 @@ def _givens(sentence: Passage) -> Iterator[Given]:
         )
     found.sort(key=lambda each: each[0])
     for start, end, value, currency, is_percent in found:
-        opens = max((each.end() for each in _BREAK.finditer(written, 0, start)), default=0)
-        closes = min((each.start() for each in _BREAK.finditer(written, end)), default=len(written))
+        opens = max((each.end() for each in CLAUSE_BREAK.finditer(written, 0, start)), default=0)
+        closes = min((each.start() for each in CLAUSE_BREAK.finditer(written, end)), default=len(written))
         yield Given(sentence, start, end, value, currency, is_percent, (opens, closes))

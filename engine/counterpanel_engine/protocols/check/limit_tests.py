@@ -8,7 +8,8 @@ from counterpanel_engine.figures.formulas import worked_steps
 from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.protocols.check import cues
-from counterpanel_engine.protocols.check.givens import Given, in_one_unit, stems, with_gaps_marked
+from counterpanel_engine.protocols.check.cases import in_one_unit, with_gaps_marked, with_unpriced_marked
+from counterpanel_engine.protocols.check.givens import Given, stems
 from counterpanel_engine.protocols.check.ledger import own_reading
 from counterpanel_engine.protocols.check.limits import Limit, Sides
 from counterpanel_engine.protocols.check.origins import Origins
@@ -51,6 +52,8 @@ class LimitTest(Translation):
         is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
         reading = own_reading(limit, limits, operands, origins)
         is_fixed = not (lasts or is_added_to)
+        if limit.given.currency:
+            case = with_unpriced_marked(case)
         case = with_gaps_marked(in_one_unit(case, unit))
         return cls(limit, case, amounts, others, reading, is_fixed, origins.among(operands, unit))
 
