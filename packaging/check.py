@@ -1,8 +1,9 @@
 """Uses an installed Counterpanel from an empty folder, with nothing on the PATH.
 
-    python3 packaging/check.py ARCHIVE_OR_PROGRAM [--model FILE]
+    python packaging/check.py ARCHIVE_OR_PROGRAM [--model FILE]
 
-Without --model it downloads SmolLM2-135M-Instruct (0.3 GB). The window needs a display, or QT_QPA_PLATFORM=offscreen.
+It needs openpyxl, which build/venv has. Without --model it downloads SmolLM2-135M-Instruct (0.3 GB).
+The window needs a display, or QT_QPA_PLATFORM=offscreen.
 """
 
 import argparse

@@ -58,6 +58,7 @@ jobs:
 
       - name: Use it
         run: |
+          python -m pip install --constraint constraints.txt openpyxl
           display=()
           if [ "$RUNNER_OS" = Linux ]; then display=(xvfb-run --auto-servernum); fi
           "${display[@]}" python packaging/check.py dist/counterpanel-*-*
