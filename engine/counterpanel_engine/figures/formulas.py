@@ -84,14 +84,18 @@ class _Sheet:
             step = replace(step, working=(*step.working, line))
         self.steps[name] = replace(step, term=Named(label, step.term))
 
+    def _is_unknown(self, name: str) -> bool:
+        """A model may say what it lacks, as in unknown_nights."""
+        return name == UNKNOWN or (name.startswith(f"{UNKNOWN}_") and name not in self.steps)
+
     def _spelled(self, token: str) -> str:
         if token[0].isdigit():
             return shown(Fraction(token))
-        return "?" if token == UNKNOWN or self.steps[token].unknowns else shown(self.steps[token].value)
+        return "?" if self._is_unknown(token) or self.steps[token].unknowns else shown(self.steps[token].value)
 
     def _value(self, node: ast.expr, label: str) -> Step:
         match node:
-            case ast.Name(id=name) if name[1:] == UNKNOWN:
+            case ast.Name(id=name) if self._is_unknown(name[1:]):
                 return Step(Fraction(0), unknowns=(label,), term=Leaf(None, label))
             case ast.Name(id=name) if name[1:] in self.steps:
                 return self.steps[name[1:]]

@@ -224,7 +224,9 @@ class _Turn(Generic[C]):
             return None
         if reply.finish == "crash":
             self._hearing.warn("seat-crashed", f"{seat.label} lost an attempt on {author.name}: {problem}.")
-        if self._tried.count(seat.model) < ATTEMPTS_PER_MODEL:
+        # A translation takes the likeliest words, so one that ran on would only do so again.
+        ran_on = self._ask.form.translates and reply.finish == "length"
+        if self._tried.count(seat.model) < ATTEMPTS_PER_MODEL and not ran_on:
             # A fault of the machine is not the writer's to mend.
             return self.job(None if reply.error else problem)
         return None if self._ask.follow_up else self._replace(problem)

@@ -208,39 +208,15 @@ def test_with_nothing_to_test_the_missing_numbers_are_asked_for():
     assert run.open_questions == [each.text for each in run.result.findings]
 
 
-BUS = "We are 3 squads of 14 and 9 helpers. The firm offers a bus with 48 places for $650. Book it?"
-TOO_FEW, ENOUGH = (f"needed = {people}\navailable = 48" for people in ("3 * 14 + 9", "3 * 14"))
+def test_a_third_family_is_asked_when_a_failure_has_had_no_usable_second_reading():
+    run, _ = checked(TRIP, {"qwen": [REFUSED, REFUSED], "gemma": [OVER], "mistral": [OVER]})
+    assert [(each.status, each.by) for each in run.result.findings] == [("upheld", ["gemma", "mistral"])]
 
 
-@pytest.mark.parametrize(
-    ("ours", "theirs", "verdict", "said"),
-    [
-        (TOO_FEW, TOO_FEW, "HOLD", "Your plan needs 51 places, but has only 48 places."),
-        (ENOUGH, ENOUGH, "CLEAR", "Your plan needs 42 places, and has 48 places."),
-    ],
-)
-def test_a_limit_that_is_not_worded_as_one_is_tested_when_two_seats_agree(ours, theirs, verdict, said):
-    run, _ = checked(BUS, {"qwen": [ours], "gemma": [theirs]})
-    assert (run.verdict, [each.text for each in (*run.result.findings, *run.result.passed)]) == (verdict, [said])
-
-
-def test_a_guess_at_a_limit_that_nobody_shares_gives_way_to_questions():
-    run, _ = checked(BUS, {"qwen": [TOO_FEW, REFUSED], "gemma": [ENOUGH]})
-    assert [(each.kind, each.working) for each in run.result.findings] == [("missing_fact", None)] * 2
-    assert not run.result.passed
-
-
-@pytest.mark.parametrize(
-    "steps",
-    [
-        "needed = 650\navailable = 48 * 9",
-        "needed = 3 * 14 * 9\navailable = 48",
-        "needed = 48 + 9\navailable = 48",
-        "fuel = unknown\nneeded = fuel\navailable = 48",
-    ],
-)
-def test_sides_that_are_not_the_same_thing_are_refused(steps):
-    assert worked(BUS, steps) is None
+def test_a_name_that_says_it_is_unknown_is_a_gap():
+    stay = "We can spend $900. The room is $80 a night."
+    said = worked(stay, "room = 80 * unknown_nights\ntotal = room\nlimit = 900").outcome.text
+    assert said.startswith("The figure for room is not given")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from counterpanel_engine.protocols.check.balance import check_balances
 from counterpanel_engine.protocols.check.claims import ClaimTest, claims_among
 from counterpanel_engine.protocols.check.clashes import check_journey, check_times
 from counterpanel_engine.protocols.check.dates import check_dates
-from counterpanel_engine.protocols.check.fit import FEWEST_NUMBERS, FitTest
 from counterpanel_engine.protocols.check.givens import MOST_SENTENCES, Given, givens_in, sentences_in, sentences_of
 from counterpanel_engine.protocols.check.grids import MOST_ROWS, Grid, grids_in
 from counterpanel_engine.protocols.check.limit_tests import LimitTest
@@ -81,8 +80,6 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     reads_all = len(own) == len(asked) + len(in_files) and not any(file.contents.tables for file in files)
     is_short = sum(len(each.text) for each in own) <= _MOST_CASE_CHARS
     gaps = GapSearch(own, language or language_of(question)) if has_nothing and reads_all and is_short else None
-    if gaps and not language_of(question) and len(givens) >= FEWEST_NUMBERS:
-        tests = [FitTest(" ".join(each.text for each in own), givens)]
     return Agenda(settled, tests[:MOST_TESTS], lookup, gaps, untested)
 
 
@@ -124,7 +121,7 @@ def _tests(
     *,
     has_a_balance: bool,
 ) -> Iterator[Translation]:
-    limits = limits_among(givens)
+    limits = list(limits_among(givens))
     tables = "\n".join(grid.text for grid in grids if len(grid.text) <= _MOST_TABLE_CHARS)[:_MOST_TABLE_CHARS]
     bounds = {limit.given for limit in limits}
     claims = [each for each in claims_among(own, givens, has_tables=bool(tables)) if each.given not in done | bounds]

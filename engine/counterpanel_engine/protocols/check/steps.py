@@ -18,7 +18,7 @@ from counterpanel_engine.text.display import counted
 from counterpanel_models.port import Model
 
 CHECK = "Check"
-LOOKS = (CHECK, "Second look", "Third look")
+LOOKS = (CHECK, "Second look", "Third look", "Fourth look")
 _READER, _ASKER = "Document reader", "Gap finder"
 _PROMPT_TOKENS, _REPLY_TOKENS = 600, 70
 """The tests share one prompt."""
@@ -64,6 +64,10 @@ class _Trial:
         # One pass against one failure is a tie, which a further look breaks.
         return self.is_proven or bool(self.agreed) or (is_enough and 2 * len(self.passing) > len(self.looks))
 
+    def wants(self, look: int) -> bool:
+        # The weakest model is asked only where a failure has had no usable second reading.
+        return not self.is_settled and (look < len(LOOKS) - 1 or (len(self.looks) == 1 and not self.passing))
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -75,7 +79,7 @@ class Checked:
 
 def openings() -> tuple[str, ...]:
     """What the check's prompts start with, in place of the run's brief."""
-    names = ("limit_examples", "claim_examples", "fit_examples", "gap_examples", "reading")
+    names = ("limit_examples", "claim_examples", "gap_examples", "reading")
     return tuple(prompts.render(f"check/{each}") for each in names)
 
 
@@ -94,8 +98,8 @@ def run(agenda: Agenda, session: Session) -> Checked:
     _announce(session, outcomes)
     trials = _trials(agenda)
     asked: list[SeatResult[Any]] = []
-    for look, (model, method) in zip(LOOKS, _lookers(session.models), strict=False):
-        for examples, waiting in _by_examples([each for each in trials if not each.is_settled]).items():
+    for number, (look, (model, method)) in enumerate(zip(LOOKS, _lookers(session.models), strict=False)):
+        for examples, waiting in _by_examples([each for each in trials if each.wants(number)]).items():
             asks = [_ask(each.label, model, each.test.task(method), each.test.form(method)) for each in waiting]
             asked += (said := _about(session, examples).ask_many(look, asks))
             for trial, each in zip(waiting, said, strict=True):
@@ -103,9 +107,8 @@ def run(agenda: Agenda, session: Session) -> Checked:
                     outcome = worked.outcome.model_copy(update={"reply": (trial.label, look)})
                     trial.looks.append((each.author, replace(worked, outcome=outcome)))
     later = [outcome for trial in trials for outcome in _outcomes(trial)]
-    unwritten = [each.test for each in trials if not (each.looks or each.test.is_a_guess)]
-    untested += [f"No usable test was written for “{each.subject}”." for each in unwritten]
-    later += _questions(replace(agenda, gaps=None) if later else agenda, session, asked)
+    untested += [f"No usable test was written for “{each.test.subject}”." for each in trials if not each.looks]
+    later += _questions(agenda, session, asked)
     _announce(session, later)
     if not (session.models or all(each.is_settled for each in trials)):
         untested.append("No model is installed, so only what code can do alone was checked.")
@@ -131,14 +134,17 @@ def _trials(agenda: Agenda) -> list[_Trial]:
 
 
 def _lookers(models: Sequence[Model]) -> list[tuple[Model, int]]:
-    """Each look's model and method: the ablest, then the one least like it, then the ablest by another method."""
+    """Each look's model and method: the ablest, the one least like it, the ablest by another method, and a third."""
     if not models:
         return []
     first, *rest = by_ability(models)
     # What the plan kept on this machine stays on it.
     others = [m for m in rest if m.identity != first.identity and may_stand_in(m, Seat("checker", "", first))]
     second = most_independent(others, [first])
-    return [(first, 0), *([(second, 0)] if second else []), (first, 1)]
+    if second is None:
+        return [(first, 0), (first, 1)]
+    third = most_independent([m for m in others if m.identity != second.identity], [first, second])
+    return [(first, 0), (second, 0), (first, 1), *([(third, 0)] if third else [])]
 
 
 def _by_examples(trials: Sequence[_Trial]) -> dict[str, list[_Trial]]:
@@ -167,9 +173,6 @@ def _outcomes(trial: _Trial) -> Iterator[Outcome]:
         yield by(failing)
     elif trial.agreed:
         yield by(trial.agreed, status="upheld")
-    elif trial.test.is_a_guess:
-        same = [look for look in trial.passing if sum(look[1].value == e.value for _, e in trial.passing) > 1]
-        yield from [by(same)] if same else []
     elif len(trial.passing) > len(failing) and all(model for model, _ in failing):
         yield by(trial.passing)
         yield from (by([look], status="dismissed") for look in failing)

@@ -50,8 +50,6 @@ class Worked:
 class Translation(ABC):
     examples: ClassVar[str]
     """The prompt of worked examples that comes first. It is the same for every plan, so a model reads it once."""
-    is_a_guess: ClassVar[bool] = False
-    """Code did not see that there is anything to test, so only what two seats agree on is reported."""
 
     @property
     @abstractmethod
