@@ -261,3 +261,40 @@ def test_an_amount_of_money_is_never_taken_for_a_percentage():
 def test_a_cost_with_no_figure_is_pointed_out_to_the_model(more, is_marked):
     (test,) = agenda_for(f"We can spend $900. The hall is $500. {more}", []).tests
     assert ("(its cost is unknown)" in test.task(0)) is is_marked
+
+
+@pytest.mark.parametrize(
+    ("question", "tested"),
+    [
+        ("We can spend $900. The hall is $500, and the flowers come to $90.", ["We can spend $900"]),
+        (
+            "The hall is $500, food is $90, and that comes to $690.",
+            ["The hall is $500, food is $90, and that comes to $690."],
+        ),
+        ("We can spend $900. The hall is $500, so I will also pay a cleaner $90.", ["We can spend $900"]),
+        ("Our phone plan has crept up to $68. Another is $41.", []),
+        ("They voted me $900 and there isn't a cent more. The hall is $500.", ["They voted me $900"]),
+    ],
+)
+def test_a_plain_price_is_neither_a_result_nor_a_limit(question, tested):
+    assert [each.subject for each in agenda_for(question, []).tests] == tested
+
+
+@pytest.mark.parametrize(("ending", "is_tested"), [("So the band is $250.", False), ("So that leaves $250.", True)])
+def test_what_is_left_of_a_budget_answers_only_a_claim_about_what_is_left(ending, is_tested):
+    question = f"We can spend $900. The hall is $500 and the food $90. {ending}"
+    assert bool(worked(question, "answer = 900 - 500 - 90")) is is_tested
+
+
+def test_a_question_about_the_example_in_the_prompt_is_not_passed_on():
+    def script(asked):
+        asked.reply["questions"] = ["How many of the 900 came to a concert?", "How many readers does the blog have?"]
+
+    run, _ = run_scripted(CheckRequest(question="I have a blog. Should I sell courses?"), script)
+    assert run.open_questions == ["How many readers does the blog have?"]
+
+
+def test_a_journey_in_the_afternoon_needs_only_one_pm():
+    plan = "I leave at 2 p.m. The drive is an hour and 20 minutes, then 50 minutes on foot. I must be there by 3:45."
+    (found,) = agenda_for(plan, []).settled
+    assert found.working == "80 + 50 = 130 minutes; there are 105"

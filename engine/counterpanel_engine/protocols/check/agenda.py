@@ -128,7 +128,7 @@ def _tests(
     origins = Origins(givens, grids)
     for claim in claims:
         shown = [each for each in givens[: givens.index(claim.given)] if each.phrase in claim.case]
-        yield ClaimTest(claim, tables, origins.among(shown))
+        yield ClaimTest(claim, tables, origins.among(shown), [each.given for each in limits])
     if any(each.is_a_problem for each in claims):
         # What someone has in a set problem is no limit on the user's plan.
         return

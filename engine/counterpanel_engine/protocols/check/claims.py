@@ -10,7 +10,7 @@ from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
-from counterpanel_engine.protocols.check.givens import Given
+from counterpanel_engine.protocols.check.givens import Given, stems
 from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
@@ -18,7 +18,9 @@ from counterpanel_engine.protocols.check.workings import recipe_of_claim
 from counterpanel_engine.rounds import prompts
 
 _WORKING = re.compile(r"\d[^=]*=[^=]*\d|=.*\d.*[-+*/x×].*\d")
-_ONLY_NAMES = re.compile(r"^[^\d]*[a-z],? which (is|are|costs?) (about |only )?$|\bthe (last|first|final) $")
+_ONLY_NAMES = re.compile(
+    r"^[^\d]*[a-z],? which (is|are|costs?) (about |only )?$|\b(the (last|first|final) |also [^\d,]*)$"
+)
 """As in "a fee, which is $40", where no figure comes before to work it out from."""
 _BLANK, _ANSWER = "X", "answer"
 
@@ -38,7 +40,7 @@ def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_t
     claimed = [
         each
         for each in stated
-        if (_has_sources(each, givens) and _follows(each, "result", "follows"))
+        if (_has_sources(each, givens) and _follows(each, "result", "follows") and not _is_an_item(each, givens))
         or (has_tables and _follows(each, "result"))
     ]
     if working and (last := [each for each in givens if each.sentence is working[-1] and "=" in each.before]):
@@ -54,6 +56,15 @@ def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_t
 def _has_sources(given: Given, givens: Sequence[Given]) -> bool:
     earlier = givens[: givens.index(given)]
     return len(earlier) > 1 and any(each.currency or not given.currency for each in earlier)
+
+
+def _is_an_item(given: Given, givens: Sequence[Given]) -> bool:
+    """As in "rent is $700, and the bills come to $90": a new thing in a list, and not the list's total."""
+    earlier = givens[: givens.index(given)]
+    subject = re.fullmatch(r"(.+?) (?:comes?|came|amounts?) to (?:about )?", given.before)
+    if not subject or cues.found("whole", subject[1]) or not any(each.sentence is given.sentence for each in earlier):
+        return False
+    return not stems(subject[1]) & stems(" ".join(each.phrase for each in earlier))
 
 
 def _is_in(sentence: Passage, sentences: Sequence[Passage]) -> bool:
@@ -104,6 +115,7 @@ class ClaimTest(Translation):
     claim: Claim
     tables: str
     origins: Origins
+    limits: Sequence[Given] = ()
 
     examples = "check/claim_examples"
 
@@ -127,6 +139,10 @@ class ClaimTest(Translation):
         assert given.value is not None
         if given.is_percent and answer.units.is_money:
             # Both families may stop at the difference, and it would be reported as so many per cent.
+            return None
+        is_the_rest = any(f"{shown(each.value)} - " in working for each in self.limits if each.value)
+        if is_the_rest and not (self.claim.is_a_problem or cues.found("rest", given.sentence.text)):
+            # Asked for a price that follows from nothing, every family gives what is left of the budget.
             return None
         writer = RecipeWriter()
         formula = self.origins.formula(answer.term, writer) + " / 100" * (given.is_percent and abs(value) > 1)

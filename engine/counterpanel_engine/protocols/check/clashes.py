@@ -76,11 +76,14 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
     legs = [(each, each.value * _MINUTES[each.noun.lower()[0]]) for each in givens if each.value and _is_a_leg(each)]
     if len(times) != 2 or not legs:
         return
-    (_, start), (sentence, end) = sorted(times, key=lambda each: _minutes(each[1][0]))
+    first, second = (_minutes(found[0]) for _, found in times)
+    # After 1:30 p.m., a bare 4:15 is in the afternoon too.
+    second += _NOON * (second < _NOON <= first < second + _NOON and not re.search("[apn]", times[1][1][0], re.I))
+    (_, start), (sentence, end) = times if first <= second else reversed(times)
     is_a_slot = start.string is end.string and _RANGE.fullmatch(start.string, start.start(), end.end())
     if is_a_slot or not cues.found("sets_out", start.string[: start.start()]):
         return
-    lengths, allowed = [minutes for _, minutes in legs], _minutes(end[0]) - _minutes(start[0])
+    lengths, allowed = [minutes for _, minutes in legs], abs(second - first)
     late = sum(lengths, Fraction(0)) - allowed
     working = f"{' + '.join(map(shown, lengths))} = {shown(late + allowed)} minutes; there are {allowed}"
     place = {"quote": sentence.text, "where": sentence.where, "working": working}

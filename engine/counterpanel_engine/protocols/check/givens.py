@@ -22,7 +22,7 @@ CLAUSE_BREAK = re.compile(r"[;.!?](?: |$)|, | (?:and|but|while|whereas|so) ")
 _NOUN = re.compile(r"[ -]?((?:(?:square|sq\.?|cubic)[ -]|[a-z]-)?[^\W\d_]+)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _NUMBERING = re.compile(r"\(?\d+(\.\d+)*[.)]( |$)")
-HOURS_AND_MINUTES = re.compile(r"\b(\d\d?) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
+HOURS_AND_MINUTES = re.compile(r"\b(?:(\d\d?)|an|one) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
 _AN_AGE = re.compile(r"[ -]\w+[ -](old|ago)\b")
 _NOT_NOUNS = frozenset(text.words("a an and or for to of in on at per each is are was the but with by from as so x"))
 _STEM = 4
@@ -137,7 +137,7 @@ def _givens(sentence: Passage) -> Iterator[Given]:
         if not any(start <= each.start < end for start, end in skipped)
         and not (_is_a_year(each, written) or _AN_AGE.match(written, each.end))
     ]
-    found += [(*each.span(), Fraction(60 * int(each[1]) + int(each[2])), "", False) for each in compounds]
+    found += [(*each.span(), Fraction(60 * int(each[1] or 1) + int(each[2])), "", False) for each in compounds]
     for gap in cues.pattern("unknown").finditer(written):
         opening = re.search(r"([$€£¥]?)[\[(<]?$", written[: gap.start()])
         closing = bool(opening and opening[0] != opening[1])

@@ -23,6 +23,7 @@ _MOST_CHARS = 1800
 _SHORTEST_PASSAGE = 6
 _MOST_OF_A_KIND, _MOST_PASSAGES = 2, 3
 _RULE_WEIGHT = 1.5
+_OF_THE_EXAMPLE = re.compile(r"\b(?:900|club|mailing|concert|tickets?)\b")
 
 
 def unsafe_premises(sentences: Sequence[Passage]) -> Iterator[Finding]:
@@ -108,6 +109,12 @@ class GapSearch:
         return Form(Gaps, group, exact=True, translates=True)
 
     def findings(self, said: Gaps, by: list[str]) -> Iterator[Finding]:
-        for asked in said.questions:
+        case = " ".join(each.text for each in self.sentences)
+        for asked in (each for each in said.questions if not _is_borrowed(each, case)):
             about = self.sentences[relevance.ranked([each.text for each in self.sentences], asked)[0]]
             yield Finding(kind="missing_fact", status="open", text=asked, quote=about.text, where=about.where, by=by)
+
+
+def _is_borrowed(asked: str, case: str) -> bool:
+    """A small model may ask about the prompt's example in place of the user's case."""
+    return any(each.removesuffix("s") not in case.lower() for each in _OF_THE_EXAMPLE.findall(asked))
