@@ -121,7 +121,7 @@ def _tests(
     *,
     has_a_balance: bool,
 ) -> Iterator[Translation]:
-    limits = list(limits_among(givens))
+    limits = limits_among(givens)
     tables = "\n".join(grid.text for grid in grids if len(grid.text) <= _MOST_TABLE_CHARS)[:_MOST_TABLE_CHARS]
     bounds = {limit.given for limit in limits}
     claims = [each for each in claims_among(own, givens, has_tables=bool(tables)) if each.given not in done | bounds]

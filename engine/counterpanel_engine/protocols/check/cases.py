@@ -24,6 +24,7 @@ def with_gaps_marked(case: str) -> str:
 def with_unpriced_marked(case: str) -> str:
     """Small models pass over a cost that has no figure beside it."""
     givens = _givens(case)
+    priced = [each for each in givens if each.currency]
     breaks = list(CLAUSE_BREAK.finditer(case))
     for start, closing in reversed(list(zip([0, *(each.end() for each in breaks)], breaks, strict=False))):
         clause, end = case[start : closing.start()], closing.start()
@@ -31,7 +32,6 @@ def with_unpriced_marked(case: str) -> str:
         is_waived = cues.found("waived", clause) or cues.found("negation", clause.replace("not included", ""))
         if not cost or is_waived or closing[0].startswith("?") or any(start <= each.start < end for each in givens):
             continue
-        priced = [each for each in givens if each.currency]
         is_priced_next = any(each.clause[0] == closing.end() and _REFERS_BACK.match(each.before) for each in priced)
         named = stems(cost[0])
         if not (is_priced_next or any(named <= stems(each.phrase) for each in priced)):

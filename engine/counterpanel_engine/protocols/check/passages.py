@@ -24,6 +24,7 @@ _SHORTEST_PASSAGE = 6
 _MOST_OF_A_KIND, _MOST_PASSAGES = 2, 3
 _RULE_WEIGHT = 1.5
 _OF_THE_EXAMPLE = re.compile(r"\b(?:900|club|mailing|concert|tickets?)\b")
+"""Words of the first case in gap_examples.jinja, which must change with it."""
 
 
 def unsafe_premises(sentences: Sequence[Passage]) -> Iterator[Finding]:
@@ -100,8 +101,12 @@ class GapSearch:
 
     examples = "check/gap_examples"
 
+    @property
+    def case(self) -> str:
+        return " ".join(each.text for each in self.sentences)
+
     def task(self) -> str:
-        return prompts.render("check/gap", case=" ".join(each.text for each in self.sentences), language=self.language)
+        return prompts.render("check/gap", case=self.case, language=self.language)
 
     def form(self) -> Form[Gaps]:
         question = Line(r"/ [^\x00-\x20][^\x00-\x1f?？]{10,200}[?？]\n/", tokens=20)
@@ -109,8 +114,7 @@ class GapSearch:
         return Form(Gaps, group, exact=True, translates=True)
 
     def findings(self, said: Gaps, by: list[str]) -> Iterator[Finding]:
-        case = " ".join(each.text for each in self.sentences)
-        for asked in (each for each in said.questions if not _is_borrowed(each, case)):
+        for asked in (each for each in said.questions if not _is_borrowed(each, self.case)):
             about = self.sentences[relevance.ranked([each.text for each in self.sentences], asked)[0]]
             yield Finding(kind="missing_fact", status="open", text=asked, quote=about.text, where=about.where, by=by)
 
