@@ -10,6 +10,7 @@ from counterpanel_engine.equivalence.extraction import (
     final_answer,
     final_statement,
     final_value,
+    introduced_list,
     marked_answer,
     shape_of,
     stated_answer,
@@ -47,6 +48,8 @@ def compare(a: str, b: str, shape: Shape | None = None, problem: str = "") -> Eq
     if a != b and max(len(a), len(b)) > LONGEST:
         return UNSURE
     asked = read_problem(problem)
+    if bool(first := introduced_list(a)) != bool(second := introduced_list(b)):
+        a, b = first or a, second or b
     verdict = Comparison(asked).answers(a, b, shape)
     if verdict is not UNSURE:
         return verdict

@@ -43,6 +43,9 @@ _REST = re.compile(
     r"|, (?=[^\W\d])"
 )
 _INTRODUCTION = re.compile(r"[A-Za-z ,]*(?:\b(?:is|are|equals|find that|get|therefore|thus|hence|so)\b[,:]?|:) ", re.I)
+_INTRODUCED_LIST = re.compile(
+    r"(?P<lead>[A-Za-z ,]*\b(?:is|are|be|prints?|outputs?|returns?|gives?)):?\s+`?(?P<list>[(\[{].*[)\]}])`?\.?"
+)
 _CONCLUSION = re.compile(r" is (?:the|our) (?:final )?(?:answer|solution)$")
 _CHECKING = re.compile(r"\W*(to |let's |let me )?(double.check|check|verify|verification)\b", re.IGNORECASE)
 _GROUNDS = re.compile(r"(?<=[\w%]),? \(?(?:because|since) ")
@@ -209,6 +212,15 @@ def stated_answer(answer: str) -> str | None:
         return None
     value = _CONCLUSION.sub("", sentence[introduction.end() :])
     return version_in(introduction[0], value) or (value if re.search(r"\d", value) else None)
+
+
+def introduced_list(answer: str) -> str | None:
+    """The brackets in "The program prints [1, 2]", whose words would otherwise be read as part of a first member."""
+    found = _INTRODUCED_LIST.fullmatch(answer)
+    if not found or _HEDGE.search(found["lead"]) or _DOUBT.search(found["lead"]):
+        return None
+    group = read_group(readable(found["list"]))
+    return found["list"] if group and group.brackets else None
 
 
 def _boxed(answer: str) -> str | None:

@@ -13,6 +13,9 @@ def pairs(table):
 
 SAME = pairs(r"""
     1/2  ~  0.5
+    The Python program prints: `[1, 2, 3]`  ~  [1, 2, 3]
+    RM80  ~  80 ringgit
+    R1,400  ~  ZAR 1400
     50%  ~  0.5
     1,234.5  ~  1.234,5
     1 000  ~  1e3
@@ -106,6 +109,8 @@ SAME = pairs(r"""
 DIFFERENT = pairs(r"""
     5 km  ~  5 m
     5 mW  ~  5 MW
+    The output is [1, 2, 4]  ~  [1, 2, 3]
+    RM80  ~  AED 80
     5 kg  ~  5 m
     5 °C  ~  5 °F
     1 Mbit  ~  1 MB
