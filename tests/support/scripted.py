@@ -38,9 +38,10 @@ _STEPS = {
     "failure_modes": "modes",
     "assessments": "assess",
     "answer": "answer",
+    "broken_by": "limit",
     "questions": "gaps",
 }
-_USUAL = {"answer": "42", "program": "print(6 * 7)"}
+_USUAL = {"broken_by": "nothing", "answer": "42", "program": "print(6 * 7)"}
 
 
 def model(name, family=None, *, local=False, **more):

@@ -35,7 +35,7 @@ _CURRENCIES = {
         "€": "€|EUR|euro|euros|евро|欧元",
         "£": "£|GBP|pounds sterling",
         "¥": "¥|JPY|yen|円",
-        "₹": "₹|INR",
+        "₹": "₹|INR|Rs.|rupees",
         "₩": "₩|KRW|원",
         "₽": "₽|RUB|руб",
         "CNY": "CNY|RMB|yuan|元",
@@ -46,7 +46,15 @@ _CURRENCIES = {
         "SGD": "SGD|S$",
         "MXN": "MXN|MX$",
         "BRL": "BRL|R$",
-        **{own: own for own in ("CHF", "SEK", "NOK", "DKK", "PLN", "ZAR", "₺", "₪", "₫", "₴", "₦", "₱", "฿")},
+        "ZAR": "ZAR|rand",
+        "MYR": "MYR|ringgit",
+        "IDR": "IDR|rupiah",
+        "KES": "KES|KSh",
+        "GHS": "GHS|GH₵|₵|cedis",
+        "PLN": "PLN|zł|złoty",
+        **{own: own for own in ("CHF", "SEK", "NOK", "DKK", "CZK", "HUF", "AED", "SAR", "QAR", "EGP", "PKR", "NGN")},
+        "kr": "kr|kroner|kronor",
+        **{own: own for own in ("₺", "₪", "₫", "₴", "₦", "₱", "฿")},
     }.items()
     for written in forms.lower().split("|")
 }
@@ -62,8 +70,10 @@ def _any_of(words: Iterable[str]) -> str:
 
 _WORD_END = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
 _SIGNS = _any_of(form for form in _CURRENCIES if not form.isalpha() or (len(form) == 3 and form.isascii()))
+# These count only before a sum and in this case: R32 is a name, and 2rs is algebra.
+_SHORT_SIGNS = {"RM": "MYR", "Rs": "₹", "Rp": "IDR", "R": "ZAR"}
 AMOUNT = re.compile(
-    rf"""(?:(?<![A-Za-z])(?P<currency>{_SIGNS})\ ?(?P<minus>-)?)?
+    rf"""(?:(?<![A-Za-z])(?P<currency>{_SIGNS}|(?:RM|Rs|Rp)(?=\ ?\d)|R(?=\d{{3}}|\d\d?[,.]\d\d))\ ?(?P<minus>-)?)?
     (?: (?P<out_of_100>百分之)?(?P<cjk>{CJK})
       | (?:(?P<whole>\d{{1,20}})\ )?(?P<numerator>\d{{1,200}})/(?P<denominator>\d{{1,200}})(?![\d/]|[.,]\d)
       | (?:(?P<units>\d{{1,20}})\ ?)?(?P<vulgar>[¼-¾⅐-⅞])
@@ -94,6 +104,7 @@ def read_amount(found: re.Match[str], *, letters: str) -> Amount | None:
     if (figure := _figure(found)) is None:
         return None
     before, after = (_CURRENCIES.get((found[group] or "").lower(), "") for group in ("currency", "named"))
+    before = _SHORT_SIGNS.get(found["currency"], before)
     narrowed = (before == "$" and after in ("CAD", "AUD", "NZD", "HKD", "SGD", "MXN")) or before + after == "¥CNY"
     if before and after and before != after and not narrowed:
         return None

@@ -161,7 +161,7 @@ def test_dates(plan, found):
         ("10 am", "", "proven", "Starting at 10 am, your timings miss 1:30 pm by 25 minutes."),
         ("10 am", "The flight is 2 hours.", "proven", "by at least 25 minutes."),
         ("9 am", "The flight is 2 hours.", "open", "by 85 minutes, if all of them come before it."),
-        ("9 am", "", None, "Your timings fit between 9 am and 1:30 pm."),
+        ("9 am", "", None, "leave 35 minutes to spare between 9 am and 1:30 pm."),
     ],
 )
 def test_a_days_timings_are_added_up(start, more, status, said):
@@ -238,3 +238,20 @@ PIECES = [
 def test_any_text_can_be_read(question, table):
     agenda = agenda_for(question, [Attachment(name="t.csv", text=table)])
     assert all(test.form(method).grammar() for test in agenda.tests for method in (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("legs", "said"),
+    [
+        ("It is 50 minutes to the shop, 40 to queue and 15 to walk on.", ["miss 6 by 15 minutes."]),
+        (
+            "It is 50 minutes to the shop, where it is $40 to park.",
+            ["leave 40 minutes to spare between 4:30 pm and 6."],
+        ),
+        ("It is 10 minutes to the shop. Each of the 5 fittings takes 25 minutes.", []),
+    ],
+)
+def test_a_bare_hour_and_a_unit_that_is_said_once(legs, said):
+    result = checked(f"I finish at 4:30 pm and the creche shuts at 6. {legs}").result
+    outcomes = [each for each in result.findings + result.passed if each.working]
+    assert [each.text[-len(end) :] for each, end in zip(outcomes, said, strict=True)] == said

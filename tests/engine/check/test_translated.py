@@ -298,3 +298,24 @@ def test_a_journey_in_the_afternoon_needs_only_one_pm():
     plan = "I leave at 2 p.m. The drive is an hour and 20 minutes, then 50 minutes on foot. I must be there by 3:45."
     (found,) = agenda_for(plan, []).settled
     assert found.working == "80 + 50 = 130 minutes; there are 105"
+
+
+def test_the_total_and_the_limit_may_carry_the_name_of_what_they_measure():
+    test = agenda_for(TRIP, []).tests[0]
+    reply = "Steps:\ntotal_tickets = 25 * 30\ntotal_cost = 400 + total_tickets\nlimit_cost = 1000\nEnd"
+    assert "$150 over" in test.work_out(test.form(0).read_prose(reply)["arithmetic"], 0).outcome.text
+
+
+def test_a_pass_that_leaves_out_a_number_with_no_unit_gets_a_second_look():
+    plan = "The truck can carry 1,500 lb. The sand is 1,400 lb, and I am 195. Go?"
+    assert [worked(plan, f"total = {each}\nlimit = 1500").may_omit for each in ("1400", "1400 - 195")] == [True, False]
+
+
+def test_a_translation_that_ran_on_is_not_asked_for_again_but_goes_to_the_next_family():
+    def script(asked):
+        asked.reply["arithmetic"] = OVER
+        return Reply("a = 400\nb = 400\nc = 400", "length") if asked.model == "qwen" else None
+
+    run, author = run_scripted(CheckRequest(question=TRIP), script, (QWEN, GEMMA, MISTRAL))
+    assert not any(each.is_retry for each in author.asked)
+    assert run.result.flaws[0].by == ["gemma", "mistral"]

@@ -14,8 +14,9 @@ from counterpanel_engine.protocols.check.clashes import check_journey, check_tim
 from counterpanel_engine.protocols.check.dates import check_dates
 from counterpanel_engine.protocols.check.givens import MOST_SENTENCES, Given, givens_in, sentences_in, sentences_of
 from counterpanel_engine.protocols.check.grids import MOST_ROWS, Grid, grids_in
+from counterpanel_engine.protocols.check.limit_search import LimitSearch, could_be_limits
 from counterpanel_engine.protocols.check.limit_tests import LimitTest
-from counterpanel_engine.protocols.check.limits import is_a_ratio, limits_among
+from counterpanel_engine.protocols.check.limits import Limit, is_a_ratio, limits_among
 from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.passages import DocumentLookup, GapSearch
 from counterpanel_engine.protocols.check.result import Finding, Outcome, Passed
@@ -39,10 +40,11 @@ class Agenda:
     lookup: DocumentLookup | None = None
     gaps: GapSearch | None = None
     untested: Sequence[str] = ()
+    search: LimitSearch | None = None
 
     @property
     def needs_models(self) -> bool:
-        return bool(self.tests or self.lookup or self.gaps)
+        return bool(self.tests or self.lookup or self.gaps or self.search)
 
 
 def agenda_for(question: str, files: Sequence[Attachment], language: str | None = None) -> Agenda:
@@ -80,7 +82,10 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     reads_all = len(own) == len(asked) + len(in_files) and not any(file.contents.tables for file in files)
     is_short = sum(len(each.text) for each in own) <= _MOST_CASE_CHARS
     gaps = GapSearch(own, language or language_of(question)) if has_nothing and reads_all and is_short else None
-    return Agenda(settled, tests[:MOST_TESTS], lookup, gaps, untested)
+    has_a_limit = limits_among(givens) or any(each.kind in ("limit", "broken_limit") for each in settled)
+    may_hide_one = reads_all and is_short and not (has_a_limit or untested or lookup)
+    search = _search(own, givens, tests, {each.quote for each in sums}) if may_hide_one else None
+    return Agenda(settled, tests[:MOST_TESTS], lookup, gaps, untested, search)
 
 
 def _written_sums(sentences: Sequence[Passage]) -> Iterator[Outcome]:
@@ -136,7 +141,7 @@ def _tests(
         f"{label}: {row.text.rpartition(' | ')[2]}." for grid in grids for label, _, row in grid.labelled_values()
     ]
     rows = [] if has_a_balance or len(listed) > 20 else [Passage("", each) for each in listed]
-    case = " ".join(each.text if each.text[-1] in ".?!:;" else f"{each.text};" for each in [*own, *rows])
+    case = _case_of([*own, *rows])
     operands = [each for each in [*givens, *givens_in(rows)] if each not in bounds]
     # A running balance has already held the cash against all that comes in and goes out.
     for limit in (each for each in limits if not (has_a_balance and each.given.currency)):
@@ -145,6 +150,27 @@ def _tests(
             yield test
         else:
             untested.append(f"No test could be written for “{test.subject}”.")
+
+
+def _search(
+    own: Sequence[Passage], givens: Sequence[Given], tests: Sequence[Translation], sums: set[str]
+) -> LimitSearch | None:
+    claims = [each.claim for each in tests if isinstance(each, ClaimTest)]
+    if any(each.is_a_problem for each in claims):
+        return None
+    # Where the user has worked out a figure, the largest of its kind is that or a part of it.
+    results = [*(each.given for each in claims), *(each for each in givens if each.sentence.text in sums)]
+    shaped = [each for each in could_be_limits(givens) if not any(map(each.scale_to, results))]
+    case, origins = _case_of(own), Origins(givens)
+    on_offer = [
+        LimitTest.of(limit, [limit], [each for each in givens if each is not limit.given], case, origins)
+        for limit in (Limit(given, is_upper) for given in shaped for is_upper in (True, False))
+    ]
+    return LimitSearch(case, givens, on_offer) if shaped else None
+
+
+def _case_of(passages: Sequence[Passage]) -> str:
+    return " ".join(each.text if each.text[-1] in ".?!:;" else f"{each.text};" for each in passages)
 
 
 def settled_by_code(question: str, files: Sequence[Attachment]) -> list[Outcome]:

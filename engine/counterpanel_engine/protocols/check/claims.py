@@ -19,7 +19,8 @@ from counterpanel_engine.rounds import prompts
 
 _WORKING = re.compile(r"\d[^=]*=[^=]*\d|=.*\d.*[-+*/x×].*\d")
 _ONLY_NAMES = re.compile(
-    r"^[^\d]*[a-z],? which (is|are|costs?) (about |only )?$|\b(the (last|first|final) |also [^\d,]*)$"
+    r"^[^\d]*[a-z],? which (is|are|costs?) (about |only )?$"
+    r"|\b((the|my|our) ((last|first|final|two|three) )?|also [^\d,]*)$"
 )
 """As in "a fee, which is $40", where no figure comes before to work it out from."""
 _BLANK, _ANSWER = "X", "answer"

@@ -19,6 +19,8 @@ _RANGE = re.compile(
 )
 _LENGTHS = {"an": 1, "one": 1, "two": 2, "half an": 0.5}
 _DAY = re.compile(rf"\b(?:{'|'.join(WEEKDAYS)}|[Tt]oday|[Tt]omorrow)")
+_BARE_HOUR = re.compile(r"(?<=\b(?:at|by) )(?:1[0-2]|[1-9])(?= sharp| o.clock|[.,;!?](?!\d))")
+_GOES_ON = re.compile(r"(and |then |plus |another )*# (more )?(to|for|on|in|at) [^\d]+")
 _NOON = 12 * 60
 _MINUTES = {"h": 60, "m": 1}
 
@@ -73,7 +75,10 @@ def check_times(sentences: Sequence[Passage]) -> Iterator[Outcome]:
 def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iterator[Outcome]:
     """Adds up what must be done between setting out and a deadline, where those are the only two times."""
     times = [(sentence, found) for sentence in sentences for found in CLOCK.finditer(sentence.text)]
-    legs = [(each, each.value * _MINUTES[each.noun.lower()[0]]) for each in givens if each.value and _is_a_leg(each)]
+    if len(times) == 1:
+        times += [(sentence, found) for sentence in sentences for found in _BARE_HOUR.finditer(sentence.text)]
+    every = list(_lengths(givens))
+    legs = [(each, minutes) for each, minutes in every if not cues.found("aside", each.sentence.text)]
     if len(times) != 2 or not legs:
         return
     first, second = (_minutes(found[0]) for _, found in times)
@@ -88,7 +93,10 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
     working = f"{' + '.join(map(shown, lengths))} = {shown(late + allowed)} minutes; there are {allowed}"
     place = {"quote": sentence.text, "where": sentence.where, "working": working}
     if late <= 0:
-        yield Passed(kind="limit", text=f"Your timings fit between {start[0]} and {end[0]}.", **place)
+        # What was left aside may be spent many times over.
+        if legs == every:
+            told = f"The timings that you give leave {shown(-late)} minutes to spare between {start[0]} and {end[0]}."
+            yield Passed(kind="limit", text=told, **place)
         return
     # One of the shorter ones may come after the deadline, and one in a sentence of its own may well.
     apart = [minutes for each, minutes in legs if sum(other.sentence is each.sentence for other, _ in legs) == 1]
@@ -100,9 +108,16 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
     yield Finding(kind="broken_limit", status="proven" if is_sure else "open", text=told, **place)
 
 
-def _is_a_leg(given: Given) -> bool:
-    is_a_length = re.fullmatch(r"hours?|hrs?|minutes?|mins?", given.noun, re.IGNORECASE)
-    return bool(is_a_length) and not given.period and not cues.found("aside", given.sentence.text)
+def _lengths(givens: Sequence[Given]) -> Iterator[tuple[Given, Fraction]]:
+    """In minutes. In "20 minutes to pack and 10 to park", the unit holds for both."""
+    unit, sentence = 0, None
+    for each in givens:
+        if re.fullmatch(r"hours?|hrs?|minutes?|mins?", each.noun, re.IGNORECASE):
+            unit, sentence = _MINUTES[each.noun.lower()[0]], each.sentence
+        elif each.sentence is not sentence or each.currency or not _GOES_ON.fullmatch(f"{each.before}#{each.after}"):
+            sentence = None
+        if sentence and each.value and not each.period:
+            yield each, each.value * unit
 
 
 def _slots(sentence: Passage) -> Iterator[_Slot]:

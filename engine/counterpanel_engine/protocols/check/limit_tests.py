@@ -1,5 +1,6 @@
 """Has a model write what a plan comes to and what its limit is. Code works both out, and compares them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,6 +19,7 @@ from counterpanel_engine.rounds import prompts
 
 _IMPLIED_COUNTS = frozenset(range(8))
 """As in "both of us" or "every weekday"."""
+_RESULT = re.compile(r"^ *((total|limit)\w*) *=", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ class LimitTest(Translation):
         if not (amounts or limit.given.currency or limit.given.span):
             # People are counted as guests, cooks and players.
             amounts = frozenset(each.value for each in operands if each.value and not each.currency)
+        elif amounts and not limit.given.currency:
+            # In "the load is 300 lb, and I am 195", the unit goes without saying.
+            amounts |= {each.value for each in operands if each.value and _is_bare(each)}
         others = amounts | {each.value for each in operands}
         lasts = limit.given.period and any(each.span not in (None, "hour") for each in operands)
         is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
@@ -72,7 +77,8 @@ class LimitTest(Translation):
 
     def work_out(self, arithmetic: str, method: int) -> Worked | None:
         steps = worked_steps(arithmetic, self.case) or {}
-        if not ((plan := steps.get("total")) and (bound := steps.get("limit"))):
+        last = {kind: name for name, kind in _RESULT.findall(arithmetic)}
+        if not ((plan := steps.get(last.get("total", ""))) and (bound := steps.get(last.get("limit", "")))):
             return None
         stated = self.limit.value
         if self.reading and self.reading.value is not None:
@@ -93,3 +99,7 @@ class LimitTest(Translation):
         )
         sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
         return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
+
+
+def _is_bare(given: Given) -> bool:
+    return not (given.after or given.currency or given.is_percent or given.label)

@@ -117,7 +117,10 @@ def _direction(given: Given, givens: Sequence[Given]) -> bool | None:
     rest = given.sentence.text[given.end :]
     if cue := cues.last_of(("at_most_after", "at_least_after"), after):
         return cue == "at_most_after"
-    if re.match(r"[^,\d]*(, which is all|\bno more than that|(\bnot|n.t) a \w+ (more|over))\b", rest):
+    if re.match(
+        r"[^,\d]*(, which is all| and that.s (all|it|the lot)|\bno more than that|(\bnot|n.t) a \w+ (more|over))\b",
+        rest,
+    ):
         return True
     if not cues.pattern("definite").match(before.strip()) and not re.search(r"\b(I|[Ww]e|[Tt]here)\b", before):
         return True if _is_owned(given, before) and not cues.found("each", given.phrase) else None

@@ -19,7 +19,7 @@ from counterpanel_models.port import Model
 
 CHECK = "Check"
 LOOKS = (CHECK, "Second look", "Third look", "Fourth look")
-_READER, _ASKER = "Document reader", "Gap finder"
+_READER, _ASKER, _FINDER = "Document reader", "Gap finder", "Limit finder"
 _PROMPT_TOKENS, _REPLY_TOKENS = 600, 70
 """The tests share one prompt."""
 _MOST_TOLD = 4
@@ -79,14 +79,19 @@ class Checked:
 
 def openings() -> tuple[str, ...]:
     """What the check's prompts start with, in place of the run's brief."""
-    names = ("limit_examples", "claim_examples", "gap_examples", "reading")
+    names = ("limit_examples", "claim_examples", "gap_examples", "search_examples", "reading")
     return tuple(prompts.render(f"check/{each}") for each in names)
 
 
 def rounds(agenda: Agenda, models: Sequence[Model]) -> list[Round]:
     """Later looks are held only where a test fails, so they are not planned."""
     waiting = [each.label for each in _trials(agenda) if not each.is_settled]
-    labels = [*waiting, *[_READER] * bool(agenda.lookup), *[_ASKER] * bool(agenda.gaps)]
+    labels = [
+        *[_FINDER] * bool(agenda.search),
+        *waiting,
+        *[_READER] * bool(agenda.lookup),
+        *[_ASKER] * bool(agenda.gaps),
+    ]
     seats = [Seat("checker", label, by_ability(models)[0]) for label in labels if models]
     if not seats:
         return []
@@ -96,8 +101,9 @@ def rounds(agenda: Agenda, models: Sequence[Model]) -> list[Round]:
 def run(agenda: Agenda, session: Session) -> Checked:
     outcomes, untested = list(agenda.settled), list(agenda.untested)
     _announce(session, outcomes)
-    trials = _trials(agenda)
     asked: list[SeatResult[Any]] = []
+    agenda = _with_the_limit_found(agenda, session, asked)
+    trials = _trials(agenda)
     for number, (look, (model, method)) in enumerate(zip(LOOKS, _lookers(session.models), strict=False)):
         for examples, waiting in _by_examples([each for each in trials if each.wants(number)]).items():
             asks = [_ask(each.label, model, each.test.task(method), each.test.form(method)) for each in waiting]
@@ -122,11 +128,21 @@ def telling(session: Session, result: CheckResult) -> Session:
     told = prompts.render(
         "check/told",
         flaws=result.flaws[:_MOST_TOLD],
-        passed=result.passed[:_MOST_TOLD],
+        # Beside a flaw, small models take every figure that they are told of for another.
+        passed=[] if result.flaws else result.passed[:_MOST_TOLD],
         # Seats would repeat one model's unconfirmed arithmetic as fact.
         open=[each for each in result.open_findings if CODE in each.by or not each.working][:_MOST_TOLD],
     )
     return session.about(f"{session.brief}\n\n{told}", session.listener) if told else session
+
+
+def _with_the_limit_found(agenda: Agenda, session: Session, asked: list[SeatResult[Any]]) -> Agenda:
+    if not ((search := agenda.search) and session.models):
+        return agenda
+    ask = _ask(_FINDER, by_ability(session.models)[0], search.task(), search.form())
+    asked.append(said := _about(session, search.examples).ask(CHECK, ask))
+    test = search.test_of(said.value)
+    return replace(agenda, tests=[*agenda.tests, test], gaps=None) if test else agenda
 
 
 def _trials(agenda: Agenda) -> list[_Trial]:

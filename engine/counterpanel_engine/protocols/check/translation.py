@@ -74,10 +74,13 @@ class Translation(ABC):
 
 def steps_form(**results: str | None) -> Form[Arithmetic]:
     """Named steps of the model's own, and then one for each result, unless code gives its value."""
-    name = f"(/{NAME}/ & ~/{'|'.join(results)}/)"
+    # Held to the bare names of a pair, a model that has written total_weight and limit_weight cannot stop, and loops.
+    suffix = "(_[a-z]{1,20})?" * (len(results) > 1)
+    name = f"(/{NAME}/ & ~/{'|'.join(results)}{suffix}/)"
     # The first step can have no name to refer to, and a model that starts with numbers goes on with them.
     first, step = (rf"{name} / = {each}\n/" for each in (expression(UNKNOWN), expression()))
-    ending = r"\n".join(f"{each} = {re.escape(given) if given else expression()}" for each, given in results.items())
+    lines = (f"{each}{suffix} = {re.escape(given) if given else expression()}" for each, given in results.items())
+    ending = r"\n".join(lines)
     block = Block(f"({first} ({step}){{0,{_MOST_STEPS}}})? /{ending}/", "\n", "\nEnd", tokens=110)
     group = Form.of(Arithmetic, arithmetic=block).group.headed(arithmetic="Steps")
     closing = f"{next(iter(results))} ="
