@@ -25,15 +25,20 @@ _SHORTFALLS = frozenset(["loss", "losses", "lose", "loses", "deficit", "shortfal
 def check_figures(statements: Iterable[str], material: Material, worked_out: str = "") -> list[Figure]:
     """An amount in `worked_out` is no assumption, though the user never wrote it."""
     figures = [figure for statement in dict.fromkeys(statements) for figure in _figures_of(statement, material)]
-    known = _amounts(worked_out)
-    for each in figures:
-        if each.mark == "assumed" and known & _amounts(each.text):
+    known = {amount for each in numbers_in(worked_out) for amount in _amounts(each, worked_out)}
+    for each in (each for each in figures if each.mark == "assumed"):
+        mention = next(mention for mention in numbers_in(each.statement) if mention.end == each.end)
+        if known & _amounts(mention, each.statement):
             each.mark, each.where = "found", "the check's working"
     return figures
 
 
-def _amounts(words: str) -> set[tuple[Fraction, str]]:
-    return {(abs(each.number.value), each.currency) for each in numbers_in(words) if each.currency}
+def _amounts(mention: Mention, context: str) -> set[tuple[Fraction, str]]:
+    """Its value, with its currency or else with the word that it counts."""
+    unit = mention.currency or "%" * mention.is_percent
+    following = re.match(r" ?([^\W\d]+)", context[mention.end :])
+    unit = unit or (following[1][:_STEM] if following else "")
+    return {(abs(mention.number.value), unit)} if unit else set()
 
 
 def sums_in(sentence: str) -> list[Figure]:

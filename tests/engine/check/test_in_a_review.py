@@ -126,3 +126,40 @@ def test_a_seat_passes_from_a_model_that_lacks_room_for_it():
     assert seated == {seat.label: seat.model for each in plan.rounds for seat in each.seats}
     assert (seated["Specialist C"], seated["Judge"], run.independence) == ("qwen", "gemma", "families")
     assert "qwen has too little room to sit as Judge, so gemma takes that seat." in plan.notes
+
+
+def test_after_a_flaw_a_local_judge_cannot_give_it_as_the_outcome_of_mending_it():
+    form = Docket({"Do not sign": ["It is a rare chance."]}, OPTIONS, flaw=WRONG).form()
+    ruled = form.validate(form.read_prose(random_reply(form, 0)))
+    assert ruled.plan[1].action.startswith("Decide again with the new figures")
+    assert ruled.hard_stop == "No change that you can accept passes the check."
+
+
+def test_beside_a_flaw_no_seat_is_told_of_the_tests_that_passed():
+    question = "Rent of $400 plus food at $300 is $500. Gas of $20 plus water at $30 is $50. Should I sign?"
+    run, author = run_scripted(ReviewRequest(question=question, options=OPTIONS))
+    assert (len(run.result.flaws), len(run.result.passed)) == (1, 1)
+    assert not any("adds up" in asked.prompt for asked in author.asked)
+
+
+@pytest.mark.parametrize(
+    ("reason", "shown"),
+    [("It is within your $950.", "Your sum for $700 adds up."), ("It is only $700.", "It is only $700.")],
+)
+def test_a_reason_to_go_ahead_that_rests_on_an_invented_figure_gives_way_to_the_check(reason, shown):
+    def script(asked):
+        if asked.step == "judge":
+            asked.reply["recommendation"] = reason
+
+    run, _ = run_scripted(request(), script)
+    assert f"Why: {shown}" in [block.line for block in run_document(run)]
+
+
+def test_a_measure_that_the_check_worked_out_is_no_assumption_unless_it_counts_something_else():
+    def script(asked):
+        if asked.step == "report":
+            asked.reply["warning"] = "You would be 25 minutes late, with 25 people waiting."
+
+    plan = "The gate shuts at 1:30 pm. I leave at 10 am. The drive is 3 hours 10 minutes, and lunch is 45 minutes."
+    run, _ = run_scripted(ReviewRequest(question=plan, options=OPTIONS), script)
+    assert [each.mark for each in run.result.reports[0].figures] == ["found", "assumed"]

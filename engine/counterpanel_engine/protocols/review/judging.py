@@ -17,6 +17,13 @@ from counterpanel_engine.protocols.review.result import Ruling, Verdict
 PLAN_BRANCHES = {"start": "First step", "met": "If the first step succeeds", "missed": "If the first step fails"}
 MENDED = "Your changed plan passes the check."
 """Ends the first step after a flaw. Left to choose, a judge goes ahead once something else has been settled."""
+_ONCE_MENDED = {
+    "action": "Decide again with the new figures, since this advice is about the plan as it stands.",
+    "entry": MENDED,
+    "exit": "You have decided.",
+}
+_NEVER_MENDED = "No change that you can accept passes the check."
+"""A small judge cannot imagine the flaw gone: it would repeat it as the outcome, or give up over something else."""
 _UNSETTLED: Ruling = "needs_more_evidence"
 # A small judge has forgotten the brief by now, and goes by the heading.
 _OPTION_WHEN_ALL_PASSED = "Every test of your figures passed. So the best option is"
@@ -53,6 +60,10 @@ class Ruled(Contract):
     confidence: Confidence = Field(title=CONFIDENCE)
 
 
+def _given(sentence: str) -> Choice:
+    return Choice.of([sentence], open_to_remote=True)
+
+
 def stops(option: str) -> bool:
     """Whether it leaves the user's plan undone."""
     return cues.found("stops", text.wording(option))
@@ -82,8 +93,9 @@ class Docket:
         steps = [layout(Step).about(branch) for branch in branches]
         if self.flaw:
             mend = "How to get that figure" if self.is_a_gap else "What to change so that this is no longer so"
-            first = layout(Step).having(exit=Choice.of([MENDED], open_to_remote=True)).headed(action=mend)
+            first = layout(Step).having(exit=_given(MENDED)).headed(action=mend)
             steps[0] = first.about(f"{branches[0]}, to deal with this: {self.flaw}")
+            steps[1] = steps[1].having(**{key: _given(each) for key, each in _ONCE_MENDED.items()})
         group = layout(Ruled).having(
             option=Choice.of(self.choices),
             rulings=self._rulings(None, "HOLD"),
@@ -92,6 +104,8 @@ class Docket:
             ),
             plan=Listing.exactly(steps),
         )
+        if self.flaw:
+            group = group.having(hard_stop=_given(_NEVER_MENDED))
         if not self.blockers:
             group = group.without("blocker_answers")
         if self.all_passed:

@@ -17,6 +17,7 @@ from counterpanel_engine.text.display import counted
 
 _STANDINGS = {"retain": "Stands", "needs_more_evidence": "Still open", "overturn": "Ruled out"}
 _SHARED_BY_A_REPEAT = 0.75
+_MOST_REASONS = 2
 _INCOMPLETE = ("too-few-reports", "too-few-reviews", "report-unread")
 
 
@@ -52,7 +53,12 @@ class ReviewLayout(Layout):
             if (flaw := result.flaws[0].text) != self.headline().text:
                 yield Block("lead", flaw, "Why")
         elif judgment and one_line(judgment.recommendation) not in self.headline().text:
-            yield self._why(judgment)
+            why = self._why(judgment)
+            goes_ahead = judgment.option and not stops(judgment.option) and result.passed
+            # A reason that rests on an invented figure is left to the record, where code has a true one.
+            is_doubted = any(each.doubt for each in why.marks)
+            passed = " ".join(each.text for each in result.passed[:_MOST_REASONS])
+            yield Block("lead", passed, "Why") if goes_ahead and is_doubted else why
         if judgment and judgment.option and not fits_a_headline(judgment.option):
             yield Block("text", judgment.option, "Advice", source=JUDGE)
         yield from self._record.items("Only if", result.gate.conditions, JUDGE)
