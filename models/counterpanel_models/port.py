@@ -89,6 +89,8 @@ class Call:
     """A line with one of these holds a label, such as a verdict, which is the likeliest and not a draw."""
     terse: bool = False
     """A sentence ends at the first place where the model might well have ended it."""
+    drops_remarks: bool = False
+    """A line of arithmetic ends where the model would add a remark to it."""
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,13 @@ def test_a_reply_that_never_ends_is_marked_as_cut_off(vocabulary):
     assert play(vocabulary, vocabulary.tokenize(" and"), exact=True)[0].finish == "length"
 
 
+@pytest.mark.parametrize("remark", ["  # a guess", " (a guess)", " = 8"])
+def test_a_remark_ends_a_line_of_arithmetic(vocabulary, remark):
+    grammar = r"start: /pot = [0-9]( \+ \(?[0-9]\)?)*\n/"
+    wanted = vocabulary.continuation(f"5 + (3){remark}")
+    assert play(vocabulary, wanted, grammar, exact=True, drops_remarks=True)[0].text == "pot = 5 + (3)\n"
+
+
 def test_a_model_that_stops_early_is_given_its_cue(vocabulary):
     assert (
         play(vocabulary, vocabulary.tokenize(" It is as I say<|im_end|>"), stop_hints=("\n", ".\n"))[0].text == ANSWER

@@ -84,6 +84,7 @@ class Form(Generic[C]):
     open_ended: bool = False
     translates: bool = False
     """It restates the user's words for code, so it needs neither thought nor chance."""
+    drops_remarks: bool = False
 
     @classmethod
     def of(cls, contract: type[C], **parts: Part) -> "Form[C]":

@@ -182,6 +182,7 @@ class _Turn(Generic[C]):
             grammar=form.grammar() if seat.model.is_local else "",
             schema=schema,
             stop_hints=form.stop_hints,
+            drops_remarks=form.drops_remarks,
             shared_chars=len(brief),
             own_chars=len(brief + _BETWEEN_PARTS + self._ask.own_turn) if self._ask.own_turn else 0,
             task_chars=task_chars,

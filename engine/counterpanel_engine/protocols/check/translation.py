@@ -85,4 +85,4 @@ def steps_form(**results: str | None) -> Form[Arithmetic]:
     group = Form.of(Arithmetic, arithmetic=block).group.headed(arithmetic="Steps")
     closing = f"{next(iter(results))} ="
     hints = ("\nEnd", "End", f"\n{closing}", closing)
-    return Form(Arithmetic, group, exact=True, stop_hints=hints, translates=True)
+    return Form(Arithmetic, group, exact=True, stop_hints=hints, translates=True, drops_remarks=True)

@@ -1,6 +1,7 @@
 """One seat's reply: free thought under a budget, then text that its grammar allows."""
 
 import codecs
+import re
 import time
 from collections.abc import Callable
 
@@ -18,6 +19,8 @@ from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Finish, Reply
 
 _MARKER_TOKENS = 24
+_REMARK = re.compile(rb" +([(#=]|//|$)")
+"""An operator comes in one token with its space, so a bare space leads to a comment."""
 
 
 class _TextStream:
@@ -131,6 +134,9 @@ class Generation:
             self._may_end = substituted = True
         elif self._vocabulary.is_end(token):
             substituted = any(map(self._try_text, self._call.stop_hints))
+        elif self._call.drops_remarks and _REMARK.match(self._vocabulary.piece(token)):
+            # Refused its remark, a model takes an operator instead, and has to invent the rest of a sum.
+            substituted = self._try_text("\n")
         else:
             ends_an_item = self._guide and not self._call.open_ended and self._guide.should_end_line(token)
             substituted = bool(ends_an_item and self._try_text("\n"))
