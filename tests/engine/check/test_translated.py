@@ -319,3 +319,98 @@ def test_a_translation_that_ran_on_is_not_asked_for_again_but_goes_to_the_next_f
     run, author = run_scripted(CheckRequest(question=TRIP), script, (QWEN, GEMMA, MISTRAL))
     assert not any(each.is_retry for each in author.asked)
     assert run.result.flaws[0].by == ["gemma", "mistral"]
+
+
+JARS = "A shop wants 150 jars. They pay $8 a jar, and each costs me $6 per jar. Labels are $40. So that leaves $260."
+
+
+def test_the_price_of_one_is_counted_before_it_is_taken_from_the_price_of_many():
+    mended = worked(JARS, "takings = 150 * 8\ncost = 6 + 40\nanswer = takings - cost")
+    assert (mended.value, "(6 × 150) + 40 = 940 (cost)" in mended.outcome.working) == (260, True)
+    assert worked(JARS, "answer = 150 * 8 - 8") is None
+    assert not worked(JARS, "answer = 150 * (8 - 6) - 40").fails
+    stay = "We can spend $900. The inn is $90 a night for 3 nights, and the hotel $120 a night for one night."
+    assert not worked(stay, "total = 90 * 3 + 120\nlimit = 900").fails
+
+
+def test_a_distance_there_and_back_is_put_so_that_it_is_not_doubled():
+    (test,) = agenda_for("It is 300 km there and back, at $0.20 a km. So that comes to $60.", []).tests
+    assert "300 km in all" in test.task(0)
+
+
+def test_a_bad_step_spoils_only_what_rests_on_it():
+    assert worked(BILL, "tables = 17\nanswer = 60 * 90").value == 5400
+    assert worked(BILL, "guests = 60\nguests = 17\nanswer = guests * 90") is None
+
+
+@pytest.mark.parametrize(
+    ("question", "steps"),
+    [
+        ("I had 240 orders, and 54 were large. That's 32.5% of them.", ("54 / 240", "54 / 240 * 100")),
+        (
+            "It is 40% essay and 60% exam. I got 75 and 55, out of 100. So that makes 67 overall.",
+            ("75 / 100 * 0.4 + 55 / 100 * 0.6", "75 * 0.4 + 55 * 0.6"),
+        ),
+    ],
+)
+def test_a_share_and_the_same_in_hundredths_agree(question, steps):
+    one, other = (worked(question, f"answer = {each}") for each in steps)
+    assert one.bears_out(other)
+    assert one.outcome.text == other.outcome.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "It is $28 an hour, all in, for three hours a day, five days a week.",
+        "The wall is 94 inches. I want 3 units, with two that are 38 inches each.",
+    ],
+)
+def test_a_given_length_is_no_claim(question):
+    assert not agenda_for(question, []).tests
+
+
+def test_a_claim_does_not_lack_its_own_hidden_figure_and_days_are_not_money():
+    plan = "Help is $28 an hour for 3 hours a day. So that is 5 days a week."
+    assert [worked(plan, each) for each in ("days = unknown\nanswer = days * 3", "answer = 28 * 3")] == [None, None]
+
+
+BAG = "My bag can weigh at most 23 kg. Clothes are 9 kg and gifts 3 kg. {}"
+
+
+@pytest.mark.parametrize(
+    ("more", "is_marked"),
+    [
+        ("I also want to bring an iron pot.", True),
+        ("The last thing to go in is a pot.", True),
+        ("I also want to bring a pot, which is 5 kg.", False),
+        ("I will not also bring a pot.", False),
+    ],
+)
+def test_a_load_with_no_figure_is_pointed_out_to_the_model(more, is_marked):
+    assert ("(its number of kg is unknown)" in agenda_for(BAG.format(more), []).tests[0].task(0)) is is_marked
+
+
+@pytest.mark.parametrize(("pot", "kind"), [("1", "missing_fact"), ("6.5", "missing_fact"), ("0", "limit")])
+def test_a_made_up_figure_for_an_item_is_a_gap(pot, kind):
+    steps = f"pot = {pot}\ntotal = 9 + 3 + pot\nlimit = 23"
+    assert worked(BAG.format("There is a pot."), steps).outcome.kind == kind
+
+
+def test_passes_that_are_silent_on_an_item_do_not_dismiss_its_gap():
+    gap, silent = "pot = unknown\ntotal = 9 + 3 + pot\nlimit = 23", "total = 9 + 3\nlimit = 23"
+    run, _ = checked(BAG.format("There is a pot."), {"qwen": [gap, silent], "gemma": [silent]})
+    assert (run.verdict, [each.status for each in run.result.findings], run.result.passed) == ("CLEAR", ["open"], [])
+
+
+def test_days_of_any_kind_count_against_days_but_a_week_has_not_seven_working_ones():
+    (test,) = agenda_for("I have 14 vacation days. Moving takes 5 working days, plus some working days.", []).tests
+    assert (test.amounts, "an unknown number of working days" in test.task(0)) == ({5}, True)
+    (test,) = agenda_for("I have 12 working days. The trip is 2 weeks, and packing 1 day.", []).tests
+    assert "2 weeks" in test.task(0)
+
+
+@pytest.mark.parametrize("rest", ["55 minutes including the encore", "55 minutes including a 5-minute encore"])
+def test_a_length_that_includes_something_still_counts(rest):
+    plan = f"We must end by 21:00. We begin at 19:15. It is 45 minutes, then a 25-minute break, then {rest}."
+    assert agenda_for(plan, []).settled[0].working == "45 + 25 + 55 = 125 minutes; there are 105"

@@ -1,42 +1,80 @@
 """Rewrites the user's words into the case that a model translates, so that it has nothing to convert or overlook."""
 
 import re
+from fractions import Fraction
 
+from counterpanel_engine import text
 from counterpanel_engine.figures.arithmetic import shown
 from counterpanel_engine.figures.formulas import UNKNOWN
+from counterpanel_engine.figures.measures import measure_named
 from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
-from counterpanel_engine.protocols.check.givens import CLAUSE_BREAK, HOURS_AND_MINUTES, Given, givens_in, stem, stems
+from counterpanel_engine.protocols.check.givens import (
+    CLAUSE_BREAK,
+    HOURS_AND_MINUTES,
+    KIND_OF_TIME,
+    Given,
+    givens_in,
+    stem,
+    stems,
+)
 
 _RATE = re.compile(r"\d(?: \w+)?(?: (?:an?|per|each|every) |/)([^\W\d]+)")
+_BARE_STEP = re.compile(r"^(\w+) = (\d{1,15}(?:\.\d{1,15})?)$", re.MULTILINE)
+_ROUND_TRIP = re.compile(r"(\d ?(?:km|kilomet\w+|miles?|minutes|hours)),? (?:there and back|round[- ]trip)\b")
 _REFERS_BACK = re.compile(r"(it|that|which|this|they|he|she|at|for|of)\b|\W*$", re.IGNORECASE)
 
 
-def with_gaps_marked(case: str) -> str:
-    """A gap is spelled one way. "A few nights" is one if something is priced by the night."""
+def with_gaps_marked(case: str, unit: Given) -> str:
+    """A gap is spelled one way. "A few nights" is one if something is priced by the night, or nights are limited."""
     for each in reversed([each for each in _givens(case) if each.value is None]):
         case = f"{case[: each.start]}{UNKNOWN}{case[each.end :]}"
-    rated = {stem(each.lower()) for each in _RATE.findall(case)}
-    vague = re.compile(rf"{cues.pattern('vague').pattern}(?= (?P<noun>\w+s)\b)", re.IGNORECASE)
+    rated = {stem(each.lower()) for each in _RATE.findall(case)} | stems(unit.noun)
+    vague = re.compile(rf"{cues.pattern('vague').pattern}(?= (?:{KIND_OF_TIME} )?(?P<noun>\w+s)\b)", re.IGNORECASE)
     return vague.sub(lambda each: f"an {UNKNOWN} number of" if stem(each["noun"].lower()) in rated else each[0], case)
 
 
-def with_unpriced_marked(case: str) -> str:
-    """Small models pass over a cost that has no figure beside it."""
-    givens = _givens(case)
-    priced = [each for each in givens if each.currency]
+def with_unpriced_marked(case: str, unit: Given) -> str:
+    """Small models pass over a cost or a load that has no figure beside it."""
+    if not (unit.currency or (measure_named(unit.noun) and not unit.span)):
+        return case
+    cue, lacking = ("charged", "cost") if unit.currency else ("loaded", f"number of {unit.noun}")
+    givens, waiver = _givens(case), cues.pattern("waived", "negation", *["wished"] * bool(unit.currency))
+    priced = [each for each in givens if each.currency or each.scale_to(unit)]
     breaks = list(CLAUSE_BREAK.finditer(case))
     for start, closing in reversed(list(zip([0, *(each.end() for each in breaks)], breaks, strict=False))):
         clause, end = case[start : closing.start()], closing.start()
-        cost = cues.pattern("charged").search(clause)
-        is_waived = cues.found("waived", clause) or cues.found("negation", clause.replace("not included", ""))
+        cost = cues.pattern(cue).search(clause)
+        is_waived = waiver.search(clause.replace("not included", ""))
         if not cost or is_waived or closing[0].startswith("?") or any(start <= each.start < end for each in givens):
             continue
         is_priced_next = any(each.clause[0] == closing.end() and _REFERS_BACK.match(each.before) for each in priced)
         named = stems(cost[0])
         if not (is_priced_next or any(named <= stems(each.phrase) for each in priced)):
-            case = f"{case[:end]} (its cost is {UNKNOWN}){case[end:]}"
+            case = f"{case[:end]} (its {lacking} is {UNKNOWN}){case[end:]}"
     return case
+
+
+def with_guesses_unknown(arithmetic: str, case: str) -> str:
+    """A model that makes up a figure for an item has shown that the item needs one."""
+    sentences = {each: bool(_givens(each)) for each in text.sentences(case)}
+    with_figures = stems(" ".join(each for each, has in sentences.items() if has))
+    without = stems(" ".join(each for each in sentences if not cues.found("waived", each))) - with_figures
+    values = {each.value for each in _givens(case) if each.value}
+    # It may have multiplied in its head.
+    known = {0, *values, *(one * other for one in values for other in values)}
+
+    def mended(step: re.Match[str]) -> str:
+        is_a_factor = re.search(rf"[*/] ?{step[1]}\b|\b{step[1]} ?[*/]", arithmetic)
+        is_a_guess = Fraction(step[2]) not in known and stems(step[1].replace("_", " ")) & without
+        return f"{step[1]} = {UNKNOWN}" if is_a_guess and not is_a_factor else step[0]
+
+    return _BARE_STEP.sub(mended, arithmetic)
+
+
+def with_round_trips_plain(case: str) -> str:
+    """Small models double a distance that is already there and back."""
+    return _ROUND_TRIP.sub(r"\1 in all", case)
 
 
 def in_one_unit(case: str, unit: Given) -> str:

@@ -10,6 +10,7 @@ from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.check.cases import with_round_trips_plain
 from counterpanel_engine.protocols.check.givens import Given, stems
 from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.result import Finding, Passed
@@ -41,8 +42,10 @@ def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_t
     claimed = [
         each
         for each in stated
-        if (_has_sources(each, givens) and _follows(each, "result", "follows") and not _is_an_item(each, givens))
-        or (has_tables and _follows(each, "result"))
+        if (
+            _has_sources(each, givens) and _follows(each, givens, "result", "follows") and not _is_an_item(each, givens)
+        )
+        or (has_tables and _follows(each, givens, "result"))
     ]
     if working and (last := [each for each in givens if each.sentence is working[-1] and "=" in each.before]):
         # Only the end of a working is acted on. Where it is said again, that is the place to quote.
@@ -76,10 +79,14 @@ def _position(given: Given, sentences: Sequence[Passage]) -> int:
     return next(index for index, each in enumerate(sentences) if each is given.sentence)
 
 
-def _follows(given: Given, *names: str) -> bool:
+def _follows(given: Given, givens: Sequence[Given], *names: str) -> bool:
     before = given.sentence.text[: given.start]
     if _ONLY_NAMES.search(before):
         return False
+    if given.span:
+        # In "I reckon three hours a day, five days a week", the cue is spent on the first.
+        earlier = [each.end for each in givens if each.sentence is given.sentence and each.span]
+        before = before[max((end for end in earlier if end <= given.start), default=0) :]
     cue = rf"(?:{cues.pattern(*names).pattern})(?: [^\W\d]+){{0,3}}:? [+]?$"
     return bool(re.search(cue, before, re.IGNORECASE))
 
@@ -125,22 +132,27 @@ class ClaimTest(Translation):
         return self.claim.given.sentence.text
 
     def task(self, method: int) -> str:
-        case = "\n".join(filter(None, [self.tables, self.claim.case]))
+        case = "\n".join(filter(None, [self.tables, with_round_trips_plain(self.claim.case)]))
         return prompts.render("check/claim", case=case, method=method)
 
     def form(self, method: int) -> Form[Arithmetic]:
         return steps_form(answer=None)
 
     def work_out(self, arithmetic: str, method: int) -> Worked | None:
-        answer = (worked_steps(arithmetic, f"{self.tables} ; {self.claim.case}") or {}).get(_ANSWER)
+        answer = worked_steps(arithmetic, f"{self.tables} ; {self.claim.case}").get(_ANSWER)
         if answer is None or not answer.working:
             return None
         value, working = answer.value, "; ".join(answer.working).removesuffix(f" ({_ANSWER})")
         given = self.claim.given
         assert given.value is not None
-        if given.is_percent and answer.units.is_money:
+        if (given.is_percent or given.span) and answer.units.is_money:
             # Both families may stop at the difference, and it would be reported as so many per cent.
             return None
+        if any(stems(name) <= stems(f"number {given.after}") for name in answer.unknowns):
+            # All that it lacks is the figure that was hidden from it.
+            return None
+        # A percentage, or a mark out of 100, may have been worked out as a share.
+        is_a_share = abs(value) <= 1 and (given.is_percent or (100 in answer.numbers and not given.currency))
         is_the_rest = any(f"{shown(each.value)} - " in working for each in self.limits if each.value)
         if is_the_rest and not (self.claim.is_a_problem or cues.found("rest", given.sentence.text)):
             # Asked for a price that follows from nothing, every family gives what is left of the budget.
@@ -152,12 +164,10 @@ class ClaimTest(Translation):
         if answer.unknowns:
             text = f"Your figure of {given.written} rests on the figure for {answer.unknowns[0]}, which is not given."
             return Worked.lacking(answer.unknowns[0], Finding(kind="missing_fact", status="open", text=text, **place))
-        # A percentage may have been worked out as a share or in hundredths.
-        readings = [value, value / 100] if given.is_percent else [value]
+        readings = [value, value / 100] if given.is_percent else [value, value * 100] if is_a_share else [value]
+        value *= 100 if is_a_share and (given.is_percent or abs(given.value) > 1) else 1
         if any(could_be_rounded(abs(each), abs(given.value), given.written) for each in readings):
             return Worked(value, Passed(kind="figure", text=f"Your figure of {given.written} works out.", **place))
-        right = money(value, given.currency)
-        if given.is_percent:
-            right = f"{shown(value * 100 if abs(value) <= 1 else value)}%"
+        right = f"{shown(value)}%" if given.is_percent else money(value, given.currency)
         text = f"Your figure of {given.written} does not follow from your own numbers, which give {right}."
         return Worked(value, Finding(kind="wrong_figure", status="open", text=text, **place))

@@ -78,7 +78,7 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
     if len(times) == 1:
         times += [(sentence, found) for sentence in sentences for found in _BARE_HOUR.finditer(sentence.text)]
     every = list(_lengths(givens))
-    legs = [(each, minutes) for each, minutes in every if not cues.found("aside", each.sentence.text)]
+    legs = [(each, minutes) for each, minutes in every if not _is_aside(each)]
     if len(times) != 2 or not legs:
         return
     first, second = (_minutes(found[0]) for _, found in times)
@@ -106,6 +106,12 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
     told = f"Starting at {start[0]}, your timings miss {end[0]} by {by} minutes"
     told += "." if is_sure else ", if all of them come before it."
     yield Finding(kind="broken_limit", status="proven" if is_sure else "open", text=told, **place)
+
+
+def _is_aside(length: Given) -> bool:
+    sentence = length.sentence.text
+    is_a_part = cues.found("part_of", sentence[: length.start]) or "of which" in length.after
+    return is_a_part or cues.found("aside", sentence)
 
 
 def _lengths(givens: Sequence[Given]) -> Iterator[tuple[Given, Fraction]]:

@@ -19,7 +19,10 @@ MOST_SENTENCES = 2000
 """Of one file."""
 _LONGEST_SENTENCE = 1500
 CLAUSE_BREAK = re.compile(r"[;.!?](?: |$)|, | (?:and|but|while|whereas|so) ")
-_NOUN = re.compile(r"[ -]?((?:(?:square|sq\.?|cubic)[ -]|[a-z]-)?[^\W\d_]+)")
+KIND_OF_TIME = "(?:work(?:ing)?|business|paid|vacation|holiday|leave|sick|school|free|spare|full|whole|more|extra)"
+_NOUN = re.compile(
+    rf"[ -]?(?:{KIND_OF_TIME} (?=(?:hour|day|week|month)s?\b))?((?:(?:square|sq\.?|cubic)[ -]|[a-z]-)?[^\W\d_]+)"
+)
 _YEAR = re.compile(r"(19|20)\d\d")
 _NUMBERING = re.compile(r"\(?\d+(\.\d+)*[.)]( |$)")
 HOURS_AND_MINUTES = re.compile(r"\b(?:(\d\d?)|an|one) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
@@ -70,7 +73,7 @@ class Given:
     @property
     def period(self) -> str | None:
         """That of a rate, as in $40 a month."""
-        return period_after(self.after.removeprefix(f" {self.noun}") if self.noun else self.after, self.before)
+        return period_after(self.after.partition(self.noun)[2] if self.noun else self.after, self.before)
 
     @property
     def span(self) -> str | None:
@@ -89,6 +92,9 @@ class Given:
         ours, theirs = measure_named(self.noun), measure_named(other.noun)
         if {self.span, other.span} - {None, "hour"} and not {self.span, other.span} <= {"day", "week"}:
             # A day's work is not 24 hours.
+            return None
+        if self.span != other.span and any(re.match(r" (work|business|school)", each.after) for each in (self, other)):
+            # Nor has a week seven of them.
             return None
         return ours.size / theirs.size if ours and theirs and ours.dimensions == theirs.dimensions else None
 

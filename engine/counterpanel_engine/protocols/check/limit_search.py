@@ -24,7 +24,7 @@ class Pointed(Contract):
 
 def could_be_limits(givens: Sequence[Given]) -> list[Given]:
     """A limit is the largest amount of its kind, and others count towards it."""
-    amounts = [each for each in givens if each.value and not each.is_percent]
+    amounts = [each for each in givens if each.value and not (each.is_percent or each.before.endswith("per "))]
     return [each for each in amounts if (shares := _shares_of(each, amounts)) and max(shares) < 1]
 
 

@@ -9,7 +9,13 @@ from counterpanel_engine.figures.formulas import worked_steps
 from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.protocols.check import cues
-from counterpanel_engine.protocols.check.cases import in_one_unit, with_gaps_marked, with_unpriced_marked
+from counterpanel_engine.protocols.check.cases import (
+    in_one_unit,
+    with_gaps_marked,
+    with_guesses_unknown,
+    with_round_trips_plain,
+    with_unpriced_marked,
+)
 from counterpanel_engine.protocols.check.givens import Given, stems
 from counterpanel_engine.protocols.check.ledger import own_reading
 from counterpanel_engine.protocols.check.limits import Limit, Sides
@@ -57,9 +63,7 @@ class LimitTest(Translation):
         is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
         reading = own_reading(limit, limits, operands, origins)
         is_fixed = not (lasts or is_added_to)
-        if limit.given.currency:
-            case = with_unpriced_marked(case)
-        case = with_gaps_marked(in_one_unit(case, unit))
+        case = with_gaps_marked(in_one_unit(with_unpriced_marked(case, unit), unit), unit)
         return cls(limit, case, amounts, others, reading, is_fixed, origins.among(operands, unit))
 
     @property
@@ -70,13 +74,13 @@ class LimitTest(Translation):
         return self.reading
 
     def task(self, method: int) -> str:
-        return prompts.render("check/limit", case=self.case, limit=self.limit, method=method)
+        return prompts.render("check/limit", case=with_round_trips_plain(self.case), limit=self.limit, method=method)
 
     def form(self, method: int) -> Form[Arithmetic]:
         return steps_form(total=None, limit=f"{float(self.limit.value):.12g}" if self.is_fixed else None)
 
     def work_out(self, arithmetic: str, method: int) -> Worked | None:
-        steps = worked_steps(arithmetic, self.case) or {}
+        steps = worked_steps(with_guesses_unknown(arithmetic, self.case), self.case)
         last = {kind: name for name, kind in _RESULT.findall(arithmetic)}
         if not ((plan := steps.get(last.get("total", ""))) and (bound := steps.get(last.get("limit", "")))):
             return None

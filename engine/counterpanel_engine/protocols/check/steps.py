@@ -189,7 +189,8 @@ def _outcomes(trial: _Trial) -> Iterator[Outcome]:
         yield by(failing)
     elif trial.agreed:
         yield by(trial.agreed, status="upheld")
-    elif len(trial.passing) > len(failing) and all(model for model, _ in failing):
+    elif len(trial.passing) > len(failing) and all(model and not worked.lacks for model, worked in failing):
+        # A pass that is silent on an item with no figure does not show that the item is free.
         yield by(trial.passing)
         yield from (by([look], status="dismissed") for look in failing)
     elif failing:

@@ -63,7 +63,7 @@ def _redone(written: str, material: Material) -> Evidence:
     """As in the check, a sum counts only if its numbers are the user's."""
     expression, _, claimed = map(str.strip, written.rpartition("="))
     supplied = " ; ".join(each.mention.text for each in material.numbers)
-    worked = (formulas.worked_steps(f"sum = {expression}", supplied) or {}).get("sum")
+    worked = formulas.worked_steps(f"sum = {expression}", supplied).get("sum")
     if not worked or worked.unknowns or (stated := calculate(claimed)) is None:
         return Evidence(kind="sum", source=written, outcome="could_not_run", output="it is no sum of your numbers")
     outcome: Final = "reproduced" if could_be_rounded(worked.value, stated, claimed) else "not_reproduced"
