@@ -49,6 +49,7 @@ def test_a_part_a_lone_price_or_no_pick_tests_nothing(limit, broken_by):
         SOCKET.replace("blows at", "allows"),
         "The boat is $6,000, and we would sail it for 20 days. Go?",
         "The room is $300 and the food is $200, so the total is $600. Go?",
+        "They send 9,000 words, and I do 450 words an hour. So that comes to 25 hours. Go?",
         "Die Sicherung fliegt bei 3000 W raus. Der Kocher hat 2000 W und die Heizung hat 1200 W. Soll ich das machen?",
     ],
 )

@@ -414,3 +414,10 @@ def test_days_of_any_kind_count_against_days_but_a_week_has_not_seven_working_on
 def test_a_length_that_includes_something_still_counts(rest):
     plan = f"We must end by 21:00. We begin at 19:15. It is 45 minutes, then a 25-minute break, then {rest}."
     assert agenda_for(plan, []).settled[0].working == "45 + 25 + 55 = 125 minutes; there are 105"
+
+
+def test_minutes_after_an_hour_need_no_unit():
+    (test,) = agenda_for("We have at most six hours. It is 1 hour 40 to the bay, then 45 minutes on foot.", []).tests
+    assert "at most 360 minutes. It is 100 minutes to the bay, then 45 minutes on foot." in test.task(0)
+    plan = "I must be there by 13:00. I would take the 11:10 train. It takes 1 hour 35, and the bus 20 minutes."
+    assert agenda_for(plan, []).settled[0].working == "95 + 20 = 115 minutes; there are 110"

@@ -83,8 +83,8 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     is_short = sum(len(each.text) for each in own) <= _MOST_CASE_CHARS
     gaps = GapSearch(own, language or language_of(question)) if has_nothing and reads_all and is_short else None
     has_a_limit = limits_among(givens) or any(each.kind in ("limit", "broken_limit") for each in settled)
-    may_hide_one = reads_all and is_short and not (has_a_limit or untested or lookup)
-    search = _search(own, givens, tests, {each.quote for each in sums}) if may_hide_one else None
+    may_hide_one = reads_all and is_short and not (has_a_limit or untested or lookup or tests)
+    search = _search(own, givens, {each.quote for each in sums}) if may_hide_one else None
     return Agenda(settled, tests[:MOST_TESTS], lookup, gaps, untested, search)
 
 
@@ -152,14 +152,9 @@ def _tests(
             untested.append(f"No test could be written for “{test.subject}”.")
 
 
-def _search(
-    own: Sequence[Passage], givens: Sequence[Given], tests: Sequence[Translation], sums: set[str]
-) -> LimitSearch | None:
-    claims = [each.claim for each in tests if isinstance(each, ClaimTest)]
-    if any(each.is_a_problem for each in claims):
-        return None
-    # Where the user has worked out a figure, the largest of its kind is that or a part of it.
-    results = [*(each.given for each in claims), *(each for each in givens if each.sentence.text in sums)]
+def _search(own: Sequence[Passage], givens: Sequence[Given], sums: set[str]) -> LimitSearch | None:
+    # Where the user has worked out a sum, the largest of its kind is that or a part of it.
+    results = [each for each in givens if each.sentence.text in sums]
     shaped = [each for each in could_be_limits(givens) if not any(map(each.scale_to, results))]
     case, origins = _case_of(own), Origins(givens)
     on_offer = [

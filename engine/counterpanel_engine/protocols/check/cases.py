@@ -82,7 +82,7 @@ def in_one_unit(case: str, unit: Given) -> str:
     for each in reversed(_givens(case)):
         scale = each.scale_to(unit)
         if each.value and scale and each.noun and (scale != 1 or HOURS_AND_MINUTES.match(case, each.start)):
-            rest = case[each.end :].partition(each.noun)[2]
+            rest = each.after_noun + case[each.clause[1] :]
             case = f"{case[: each.start]}{shown(each.value * scale)} {unit.noun}{rest}"
     return case
 

@@ -83,10 +83,11 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
         return
     first, second = (_minutes(found[0]) for _, found in times)
     # After 1:30 p.m., a bare 4:15 is in the afternoon too.
-    second += _NOON * (second < _NOON <= first < second + _NOON and not re.search("[apn]", times[1][1][0], re.I))
+    is_bare = not re.search("[apn]", times[1][1][0], re.I)
+    second += _NOON * (second < _NOON <= first < second + _NOON and is_bare and _sets_out(times[0][1]))
     (_, start), (sentence, end) = times if first <= second else reversed(times)
     is_a_slot = start.string is end.string and _RANGE.fullmatch(start.string, start.start(), end.end())
-    if is_a_slot or not cues.found("sets_out", start.string[: start.start()]):
+    if is_a_slot or not _sets_out(start):
         return
     lengths, allowed = [minutes for _, minutes in legs], abs(second - first)
     late = sum(lengths, Fraction(0)) - allowed
@@ -106,6 +107,10 @@ def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iter
     told = f"Starting at {start[0]}, your timings miss {end[0]} by {by} minutes"
     told += "." if is_sure else ", if all of them come before it."
     yield Finding(kind="broken_limit", status="proven" if is_sure else "open", text=told, **place)
+
+
+def _sets_out(time: re.Match[str]) -> bool:
+    return cues.found("sets_out", time.string[: time.start()])
 
 
 def _is_aside(length: Given) -> bool:

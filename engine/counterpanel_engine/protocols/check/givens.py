@@ -25,7 +25,9 @@ _NOUN = re.compile(
 )
 _YEAR = re.compile(r"(19|20)\d\d")
 _NUMBERING = re.compile(r"\(?\d+(\.\d+)*[.)]( |$)")
-HOURS_AND_MINUTES = re.compile(r"\b(?:(\d\d?)|an|one) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min)")
+_NO_UNIT = r"(?<=[^,d] [0-5]\d)(?: (?:to|for|on|in|at|by|from|each|back|there|straight|and|then)\b|[.,;](?!\d)|$)"
+"""After "1 hour 40"."""
+HOURS_AND_MINUTES = re.compile(rf"\b(?:(\d\d?)|an|one) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min|{_NO_UNIT})")
 _AN_AGE = re.compile(r"[ -]\w+[ -](old|ago)\b")
 _NOT_NOUNS = frozenset(text.words("a an and or for to of in on at per each is are was the but with by from as so x"))
 _STEM = 4
@@ -67,13 +69,24 @@ class Given:
     @property
     def noun(self) -> str:
         """What it counts or measures."""
+        if self._omits_minutes:
+            return "minutes"
         found = None if self.currency or self.is_percent else _NOUN.match(self.after)
         return found[1] if found and found[1].lower() not in _NOT_NOUNS else ""
 
     @property
+    def _omits_minutes(self) -> bool:
+        is_compound = HOURS_AND_MINUTES.match(self.sentence.text, self.start)
+        return bool(is_compound) and not self.after.lstrip().startswith("min")
+
+    @property
+    def after_noun(self) -> str:
+        return self.after.partition(self.noun)[2] if self.noun and not self._omits_minutes else self.after
+
+    @property
     def period(self) -> str | None:
         """That of a rate, as in $40 a month."""
-        return period_after(self.after.partition(self.noun)[2] if self.noun else self.after, self.before)
+        return period_after(self.after_noun, self.before)
 
     @property
     def span(self) -> str | None:
