@@ -103,6 +103,12 @@ def test_an_amount_that_the_check_worked_out_is_no_assumption():
     assert figure.note == "in the check's working"
 
 
+def test_an_uneven_figure_of_the_checks_needs_no_unit_but_a_small_one_does():
+    said = ["The change is +3,989.", "It takes 4 weeks.", "It costs $3,989."]
+    figures = check_figures(said, Material(QUESTION), "It changed by +3,989 from one to the other, in 4 rows.")
+    assert [each.mark for each in figures] == ["found", "assumed", "assumed"]
+
+
 def test_other_scripts():
     assert marks("200人 × 5% = 12人です。", "無料ユーザーが200人います。") == "found assumed wrong"
 

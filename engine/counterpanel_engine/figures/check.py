@@ -34,11 +34,13 @@ def check_figures(statements: Iterable[str], material: Material, worked_out: str
 
 
 def _amounts(mention: Mention, context: str) -> set[tuple[Fraction, str]]:
-    """Its value, with its currency or else with the word that it counts."""
-    unit = mention.currency or "%" * mention.is_percent
+    """Its value, with its currency or else with the word that it counts. An uneven figure needs neither."""
+    value = abs(mention.number.value)
+    if unit := mention.currency or "%" * mention.is_percent:
+        return {(value, unit)}
     following = re.match(r" ?([^\W\d]+)", context[mention.end :])
-    unit = unit or (following[1][:_STEM] if following else "")
-    return {(abs(mention.number.value), unit)} if unit else set()
+    units = [following[1][:_STEM]] if following else []
+    return {(value, unit) for unit in units + [""] * (arithmetic.significant_digits(mention) >= 3)}
 
 
 def sums_in(sentence: str) -> list[Figure]:
