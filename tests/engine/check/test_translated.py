@@ -421,3 +421,16 @@ def test_minutes_after_an_hour_need_no_unit():
     assert "at most 360 minutes. It is 100 minutes to the bay, then 45 minutes on foot." in test.task(0)
     plan = "I must be there by 13:00. I would take the 11:10 train. It takes 1 hour 35, and the bus 20 minutes."
     assert agenda_for(plan, []).settled[0].working == "95 + 20 = 115 minutes; there are 110"
+
+
+@pytest.mark.parametrize(("other", "status"), [("14 + 34", "dismissed"), ("14 * 34 - 20", "open")])
+def test_a_reading_that_hits_the_figure_dismisses_a_lone_failure_unless_that_counted_more(other, status):
+    books = "We need 14 books at $34 each, and I have a $20 voucher. So that comes to $476."
+    run, _ = checked(books, {"qwen": [f"answer = {other}", REFUSED], "gemma": ["answer = 14 * 34"]})
+    assert [each.status for each in run.result.findings] == [status]
+
+
+def test_costs_are_not_added_to_what_must_be_left_after_them():
+    plan = "I must keep at least $100 after costs. I have 16 pupils at $13 each, and the room is $160."
+    assert worked(plan, "total = 16 * 13 + 160\nlimit = 100") is None
+    assert "$52 short" in worked(plan, "total = 16 * 13 - 160\nlimit = 100").outcome.text

@@ -167,7 +167,8 @@ class ClaimTest(Translation):
         readings = [value, value / 100] if given.is_percent else [value, value * 100] if is_a_share else [value]
         value *= 100 if is_a_share and (given.is_percent or abs(given.value) > 1) else 1
         if any(could_be_rounded(abs(each), abs(given.value), given.written) for each in readings):
-            return Worked(value, Passed(kind="figure", text=f"Your figure of {given.written} works out.", **place))
+            passed = Passed(kind="figure", text=f"Your figure of {given.written} works out.", **place)
+            return Worked(value, passed, sources=answer.numbers)
         right = f"{shown(value)}%" if given.is_percent else money(value, given.currency)
         text = f"Your figure of {given.written} does not follow from your own numbers, which give {right}."
-        return Worked(value, Finding(kind="wrong_figure", status="open", text=text, **place))
+        return Worked(value, Finding(kind="wrong_figure", status="open", text=text, **place), sources=answer.numbers)

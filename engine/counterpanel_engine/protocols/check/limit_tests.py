@@ -90,8 +90,10 @@ class LimitTest(Translation):
             plan = next((e for e in steps.values() if e.working and stated - e.value == self.reading.value), plan)
         counts_the_limit = stated in plan.numbers - self.others - _IMPLIED_COUNTS
         is_mixed_up = stated not in bound.numbers or counts_the_limit or (self.limit.is_upper and plan.value < 0)
+        # Asked what is left after costs, a model may add them to the takings.
+        is_gross = not self.limit.is_upper and cues.found("net", self.subject) and _only_adds(plan.working)
         is_invented = any(not stems(name) & stems(self.case) for name in plan.unknowns)
-        if is_mixed_up or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
+        if is_mixed_up or is_gross or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
             return None
         working = "; ".join(dict.fromkeys(plan.working + bound.working))
         writer, origins = RecipeWriter(), self.origins
@@ -103,6 +105,10 @@ class LimitTest(Translation):
         )
         sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
         return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
+
+
+def _only_adds(working: Sequence[str]) -> bool:
+    return " + " in " ".join(working) and " - " not in " ".join(working)
 
 
 def _is_bare(given: Given) -> bool:

@@ -59,6 +59,18 @@ class _Trial:
         return [look for look in self.looks if not look[1].fails]
 
     @property
+    def failing(self) -> list[_Look]:
+        return [look for look in self.looks if look[1].fails]
+
+    @property
+    def is_passed(self) -> bool:
+        # A pass that is silent on an item with no figure does not show that the item is free.
+        if not self.passing or any(model is None or worked.lacks for model, worked in self.failing):
+            return False
+        are_rebutted = all(any(ours.rebuts(theirs) for _, ours in self.passing) for _, theirs in self.failing)
+        return are_rebutted or len(self.passing) > len(self.failing)
+
+    @property
     def is_settled(self) -> bool:
         is_enough = len(self.passing) > 1 or any(not worked.may_omit for _, worked in self.passing)
         # One pass against one failure is a tie, which a further look breaks.
@@ -184,13 +196,12 @@ def _outcomes(trial: _Trial) -> Iterator[Outcome]:
             update={"by": [model.name if model else CODE for model, _ in looks], **changes}
         )
 
-    failing = [look for look in trial.looks if look[1].fails]
+    failing = trial.failing
     if trial.is_proven:
         yield by(failing)
     elif trial.agreed:
         yield by(trial.agreed, status="upheld")
-    elif len(trial.passing) > len(failing) and all(model and not worked.lacks for model, worked in failing):
-        # A pass that is silent on an item with no figure does not show that the item is free.
+    elif trial.is_passed:
         yield by(trial.passing)
         yield from (by([look], status="dismissed") for look in failing)
     elif failing:

@@ -33,6 +33,8 @@ class Worked:
     """The words that name that number."""
     may_omit: bool = False
     """It leaves out an amount that might belong."""
+    sources: frozenset[Fraction] = frozenset()
+    """The numbers from which it derived a claimed figure."""
 
     @classmethod
     def lacking(cls, name: str, finding: Finding) -> "Worked":
@@ -41,6 +43,10 @@ class Worked:
     @property
     def fails(self) -> bool:
         return isinstance(self.outcome, Finding)
+
+    def rebuts(self, other: "Worked") -> bool:
+        """To hit the user's figure blind is no accident, unless both left out what the other counted."""
+        return not self.fails and bool(other.sources) and other.sources <= self.sources
 
     def bears_out(self, other: "Worked") -> bool:
         is_the_same = self.value == other.value and (self.value is not None or bool(self.lacks & other.lacks))
