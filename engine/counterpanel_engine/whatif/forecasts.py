@@ -24,6 +24,9 @@ def forecasts_in(result: ReviewResult, givens: Sequence[Given], material: str) -
     recipes, refused = [], []
     for figure in reversed(sums.values()):
         neighbours = [each for each in figures if each.statement == figure.statement]
+        if not any(re.search("[×/]", each.working or "") for each in neighbours):
+            # The break-even of a bare difference is only its other term.
+            continue
         if recipe := _Forecast(figure.statement, neighbours, givens, material).recipe(figure):
             recipes.append(recipe)
         else:

@@ -153,6 +153,7 @@ def test_a_seats_forecast_has_assumed_inputs_and_bad_units_are_refused():
         if asked.step == "report":
             asked.reply["arguments"]["1"] = "We would keep 2,000 users x 5% conversion x $12 - $900 = $300."
             asked.reply["risks"]["1"] = "The hosting comes to 3 years x $900 a month = $2,700."
+            asked.reply["risks"]["2"] = "That leaves $900 - $250 = $650."
 
     question = "Should we charge $12 for the app? Hosting is $900 a month."
     run, _ = run_scripted(ReviewRequest(question=question, specialists=2), script)

@@ -50,6 +50,7 @@ def test_a_test_that_passed_is_told_to_every_seat():
     run, author = run_scripted(request())
     assert (run.verdict, run.result.summary, run.result.judgment.option) == ("GO", "1 figure right.", "Sign")
     assert all("Your sum for $700 adds up" in asked.prompt for asked in author.asked)
+    assert "a mere worry overturns nothing" in author.at("judge")[0].prompt
 
 
 @pytest.mark.parametrize(
@@ -163,3 +164,13 @@ def test_a_measure_that_the_check_worked_out_is_no_assumption_unless_it_counts_s
     plan = "The gate shuts at 1:30 pm. I leave at 10 am. The drive is 3 hours 10 minutes, and lunch is 45 minutes."
     run, _ = run_scripted(ReviewRequest(question=plan, options=OPTIONS), script)
     assert [each.mark for each in run.result.reports[0].figures] == ["found", "assumed"]
+
+
+def test_page_one_does_not_go_on_using_a_figure_that_is_wrong():
+    def script(asked):
+        if asked.step == "judge":
+            asked.reply["questions"] = ["Is $500 all that you can spare?", "Can you pay $700 in place of $500?"]
+
+    run, _ = run_scripted(request("$500"), script)
+    lines = [block.line for block in run_document(run)]
+    assert [sum(each in line for line in lines) for each in ("all that you can spare", "in place of")] == [1, 2]

@@ -27,6 +27,9 @@ _NEVER_MENDED = "No change that you can accept passes the check."
 _UNSETTLED: Ruling = "needs_more_evidence"
 # A small judge has forgotten the brief by now, and goes by the heading.
 _OPTION_WHEN_ALL_PASSED = "Every test of your figures passed. So the best option is"
+_RULING_WHEN_ALL_PASSED = (
+    "Every test passed, and a mere worry overturns nothing. Ruling (retain, needs more evidence, or overturn)"
+)
 _VERDICT_WHEN_ALL_PASSED = (
     "Every test passed, and a mere worry is no reason to wait. Verdict (GO, or HOLD for a real flaw)"
 )
@@ -135,6 +138,9 @@ class Docket:
             is_held_up = self.flaw and not stops(conclusion)
             offered = Choice.of([self.flaw] if self.flaw and is_held_up else challenges, open_to_remote=True)
             ruling = layout(ConclusionRuling)
+            if self.all_passed and not stops(conclusion):
+                # Any other ruling rules out a GO, so the reminder at the verdict would come too late.
+                ruling = ruling.headed(ruling=_RULING_WHEN_ALL_PASSED)
             allowed = ruling["ruling"].only(*self._allowed(conclusion, option, verdict))
             parts.append(ruling.having(challenge=offered, ruling=allowed).about(f"Conclusion: {conclusion}"))
         return Listing.exactly(parts)
