@@ -145,7 +145,8 @@ class ReviewLayout(Layout):
             yield f"Working alone, {held} of {counted(len(result.reports), 'specialist')} chose “{judgment.option}”."
         if result.unchallenged:
             yield "No reviewer challenged it."
-        elif gate.blocked:
+        elif gate.blocked and not result.flaws:
+            # After a flaw, a reviewer's block is aimed at the plan and would read as one against stopping.
             yield f"{gate.blocked} of {counted(gate.reviewers_parsed, 'reviewer')} called the advice they read unsafe."
 
     def _next(self, judgment: Judgment) -> Blocks:
