@@ -85,16 +85,23 @@ def test_every_conclusion_is_attacked():
     assert all(set(review.targets) == set(OPTIONS) for review in run.result.reviews)
 
 
-def test_a_go_over_a_block_is_shown_with_its_conditions():
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        ("Read the lease before you sign it.", "Only if: Read the lease before you sign it."),
+        ("This is not a real blocker here.", "An objection that the judge set aside: Nobody has read the lease yet."),
+    ],
+)
+def test_a_go_over_a_block_is_shown_with_its_conditions(answer, shown):
     def script(asked):
         if asked.step == "review":
             asked.reply |= {"decision": "block", "blockers": ["Nobody has read the lease yet."]}
         if asked.step == "judge":
-            asked.reply["blocker_answers"]["1"]["answer"] = "Read the lease before you sign it."
+            asked.reply["blocker_answers"]["1"]["answer"] = answer
 
     run, _ = run_scripted(request(), script)
-    assert (run.verdict, run.result.gate.conditions) == ("GO", ["Read the lease before you sign it."])
-    assert "Only if: Read the lease before you sign it." in [block.line for block in run_document(run)]
+    assert (run.verdict, run.result.gate.conditions) == ("GO", [answer])
+    assert shown in [block.line for block in run_document(run)]
 
 
 @pytest.mark.parametrize(

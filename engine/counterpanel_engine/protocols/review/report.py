@@ -21,6 +21,7 @@ from counterpanel_engine.text.display import counted
 _STANDINGS = {"retain": "Stands", "needs_more_evidence": "Still open", "overturn": "Ruled out"}
 _SHARED_BY_A_REPEAT = 0.75
 _MOST_REASONS = 2
+_DISMISSAL = re.compile(r"^\w+ (\w+ )?is(n.t| not) an? (\w+ )?(blocker|concern|issue|problem)\b")
 _YEAR = re.compile(r"(19|20)\d\d")
 _INCOMPLETE = ("too-few-reports", "too-few-reviews", "report-unread")
 
@@ -69,7 +70,12 @@ class ReviewLayout(Layout):
             yield Block("lead", passed, "Why") if goes_ahead and is_doubted else why
         if judgment and judgment.option and not fits_a_headline(judgment.option):
             yield Block("text", judgment.option, "Advice", source=JUDGE)
-        yield from self._record.items("Only if", result.gate.conditions, JUDGE)
+        blockers = {each.answer: each.blocker for each in judgment.blocker_answers} if judgment else {}
+        for answer in result.gate.conditions:
+            if answer in blockers and _DISMISSAL.search(answer):
+                yield self._said("item", blockers[answer], "An objection that the judge set aside")
+            else:
+                yield self._said("item", answer, "Only if", source=JUDGE)
 
     def trust(self) -> Blocks:
         result, judgment = self._result, self._result.judgment
