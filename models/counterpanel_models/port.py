@@ -91,6 +91,8 @@ class Call:
     """A sentence ends at the first place where the model might well have ended it."""
     drops_remarks: bool = False
     """A line of arithmetic ends where the model would add a remark to it."""
+    primed: bool = False
+    """The shared start is the product's own text, the same in every run, so a model's reading of it may be kept."""
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ from counterpanel_models.scheduler import Scheduler
 
 class Remembering(LocalBackend):
     def __init__(self, path):
-        super().__init__()
+        super().__init__(primers=path.with_suffix(".primers"))
         self._path = path
         self._known = dict(map(json.loads, path.read_text().splitlines())) if path.exists() else {}
 

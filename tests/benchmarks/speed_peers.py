@@ -56,7 +56,8 @@ def _vocabulary_of(path):
 
 def _request(path, call, reply):
     vocabulary = _vocabulary_of(path)
-    prompt = vocabulary.tokenize_prompt(vocabulary.render(call.system, call.prompt, thinks=call.thinks))
+    rendered = vocabulary.render(call.system, call.prompt, thinks=call.thinks, dated=not call.primed)
+    prompt = vocabulary.tokenize_prompt(rendered)
     _must_be_equal("prompt", len(prompt), reply.prompt_tokens)
     return {"prompt": prompt, "n_predict": reply.reply_tokens, "ignore_eos": True, "cache_prompt": True, **_SAMPLING}
 

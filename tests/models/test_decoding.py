@@ -15,6 +15,7 @@ from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.worker import prefixes
 from counterpanel_models.local.worker.decoder import Decoder
 from counterpanel_models.local.worker.native import NativeContext, NativeModel, Span
+from counterpanel_models.local.worker.primers import Primers
 from counterpanel_models.local.worker.usage import Meter
 from counterpanel_models.system.memory import BATCH_TOKENS
 from support.outside import files_in
@@ -114,6 +115,24 @@ def test_a_retry_a_later_turn_and_a_swap_read_only_what_is_new(path, seats, monk
     may_be_lost = seats * 40 if llama_cpp.llama_model_n_swa(model.pointer) else 0
     assert 0 <= read(last, 5) - seats * (20 + 5) <= may_be_lost
     assert read(critique, 5) == seats * (60 + 5)
+
+
+@pytest.mark.parametrize("path", ARCHITECTURES)
+def test_a_primer_gives_the_logits_of_a_fresh_decode(path, tmp_path):
+    chance, model, primers = random.Random(0), NativeModel(str(path)), Primers(tmp_path, path, False)
+    first, second, brief, task = (chance.choices(range(32, 127), k=n) for n in (90, 60, 70, 8))
+
+    def read(decoder, opening, primed=True):
+        writer = Dictated(opening + task, [])
+        decoder.decode([writer], len(opening), primed=primed)
+        fresh = fresh_logits(model, opening + task)
+        assert np.abs(writer.seen[len(opening + task)] - fresh).max() / fresh.std() < 0.005
+        return writer.meter.read_tokens - len(task)
+
+    decoder = Decoder(model, 8192, 2, primers)
+    assert [read(decoder, each) for each in (first, second, first)] == [90, 60, 0]
+    decoder = Decoder(model, 8192, 2, primers)
+    assert [read(decoder, brief, False), read(decoder, second), read(decoder, brief, False)] == [70, 0, 70]
 
 
 class Roomy(LocalBackend):

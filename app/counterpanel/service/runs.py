@@ -124,7 +124,7 @@ def scheduler_for(models: Sequence[Model], settings: Settings, controls: Control
     if controls.manual is None and any(model.is_manual for model in models):
         raise InputError("A manual seat needs someone to answer it. Pass a function as `manual`.")
     manual, listener = _attended(controls)
-    local = LocalBackend(settings.memory_bytes, settings.gpu_layers, home.store_path().parent)
+    local = LocalBackend(settings.memory_bytes, settings.gpu_layers, home.store_path().parent, home.primers_folder())
     return Scheduler(local, RemoteBackend(settings.providers, manual), controls.cancel), listener
 
 

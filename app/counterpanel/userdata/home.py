@@ -67,5 +67,9 @@ def window_state_path() -> Path:
     return _data() / "window.json"
 
 
+def primers_folder() -> Path:
+    return _folder(platformdirs.user_cache_path("counterpanel", appauthor=False)) / "primers"
+
+
 def settings_path() -> Path:
     return _folder(platformdirs.user_config_path("counterpanel", appauthor=False)) / "settings.json"

@@ -76,6 +76,7 @@ class Session:
         self.given_up: set[Model] = set()
         self.replay = replay or Replay()
         self.thinks = True
+        self.primed = False
         self._room = room or {}
         self._notices: set[str] = set()
         self._seed = seed
@@ -96,8 +97,14 @@ class Session:
     def about(self, brief: str, listener: Listener) -> "Session":
         """For one case of several in a run."""
         case = copy.copy(self)
-        case.brief, case.listener, case.given_up = brief, listener, set()
+        case.brief, case.listener, case.given_up, case.primed = brief, listener, set(), False
         return case
+
+    def primed_with(self, examples: str) -> "Session":
+        """In place of the brief. They must hold nothing of the user's, since a model's reading of them is stored."""
+        taught = self.about(examples, self.listener)
+        taught.primed = True
+        return taught
 
     def without_thought(self) -> "Session":
         """For seats that argue. Their forms put reasons first, and free thought took a fifth of a review's time."""
@@ -184,6 +191,7 @@ class _Turn(Generic[C]):
             stop_hints=form.stop_hints,
             drops_remarks=form.drops_remarks,
             shared_chars=len(brief),
+            primed=self._hearing.primed,
             own_chars=len(brief + _BETWEEN_PARTS + self._ask.own_turn) if self._ask.own_turn else 0,
             task_chars=task_chars,
             seed=self._hearing.seed_for(self._round, seat.label, len(self._tried), self._ask.task),

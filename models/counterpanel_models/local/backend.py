@@ -18,8 +18,13 @@ _WORTH_SPILLING_CHARS = 400
 
 class LocalBackend:
     def __init__(
-        self, memory_bytes: int | None = None, gpu_layers: int | None = None, spill_to: Path | None = None
+        self,
+        memory_bytes: int | None = None,
+        gpu_layers: int | None = None,
+        spill_to: Path | None = None,
+        primers: Path | None = None,
     ) -> None:
+        self._primers = str(primers or "")
         self._memory = memory_bytes or memory.free()
         self._gpu_layers = gpu_layers if gpu.built_for() else 0
         self._workers: dict[Model, WorkerProcess] = {}  # least recently used first
@@ -42,7 +47,7 @@ class LocalBackend:
     def complete(self, model: Model, calls: Sequence[Call], emit: Emit) -> None:
         numbered = dict(enumerate(calls))
         self._context[model] = max(_context_for(calls), self._context.get(model, 0))
-        if calls[0].shared_chars >= _WORTH_SPILLING_CHARS:
+        if calls[0].shared_chars >= _WORTH_SPILLING_CHARS and not (calls[0].primed and self._primers):
             self._worth_spilling.add(model)
         if model in self._just_crashed:
             # One at a time, so that the call that caused the crash cannot cost the others a second attempt.
@@ -149,7 +154,8 @@ class LocalBackend:
         gpu_layers = self._layers_for(model)
         # llama.cpp repacks weights of under 8 bits for the CPU, and a mapped file would stay resident beside its copy.
         mapped = model.weight_bytes >= model.parameters or self._needed(model) > self._memory
-        return Launch(model.ref, model.context or 0, machine.threads(), gpu_layers, model.layers, grown, mapped)
+        context, threads = model.context or 0, machine.threads()
+        return Launch(model.ref, context, threads, gpu_layers, model.layers, grown, mapped, self._primers)
 
     def _needed(self, model: Model) -> int:
         return memory.needed(model, self._context[model])

@@ -39,6 +39,8 @@ class Launch:
     layers: int = 0
     model_bytes: int = 0
     mapped: bool = True
+    primers: str = ""
+    """Their folder, if any are to be kept."""
 
 
 class WorkerProcess:

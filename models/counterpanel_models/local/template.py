@@ -16,6 +16,7 @@ _PLAIN = "{% for m in messages %}{{ m.content }}\n\n{% endfor %}Reply:\n\n"
 _SYSTEM_PROBE, _USER_PROBE = "system-probe-text", "user-probe-text"
 _THOUGHT_PROBE, _ANSWER_PROBE = "thought-probe-text", "answer-probe-text"
 _SHORTEST_HEADER = 12
+_ANY_DAY = datetime(2026, 1, 1)
 
 
 class _GenerationTag(Extension):
@@ -38,10 +39,10 @@ class ChatTemplate:
         elif self.thought is None:
             self._learn_its_reply()
 
-    def render(self, system: str, prompt: str, *, thinks: bool = True) -> str:
-        if self._takes_system:
-            return self._render(thinks=thinks, system=system, user=prompt) + self._header
-        return self._render(thinks=thinks, user=f"{system}\n\n{prompt}") + self._header
+    def render(self, system: str, prompt: str, *, thinks: bool = True, dated: bool = True) -> str:
+        """Some templates begin with today's date. Unless `dated`, they begin alike on every day."""
+        turns = {"system": system, "user": prompt} if self._takes_system else {"user": f"{system}\n\n{prompt}"}
+        return self._render(thinks=thinks, dated=dated, **turns) + self._header
 
     @property
     def may_think(self) -> bool:
@@ -85,13 +86,14 @@ class ChatTemplate:
             return ""
         return whole.rpartition(_USER_PROBE)[2].rpartition(_ANSWER_PROBE)[0]
 
-    def _render(self, *, thinks: bool = True, **turns: str) -> str:
+    def _render(self, *, thinks: bool = True, dated: bool = True, **turns: str) -> str:
         return self._template.render(
             messages=[{"role": role, "content": content} for role, content in turns.items()],
             add_generation_prompt=True,
             **self._options,
             **self._tokens,
             **({} if thinks else {"enable_thinking": False}),
+            **({} if dated else {"strftime_now": _ANY_DAY.strftime}),
         )
 
 

@@ -6,10 +6,11 @@ import pytest
 
 from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.check import steps
 from counterpanel_engine.protocols.review.judging import Docket
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from support.forms import random_reply
-from support.scripted import GEMMA, MISTRAL, QWEN, codes, model, plan_of, run_scripted
+from support.scripted import GEMMA, MISTRAL, QWEN, ScriptedBackend, codes, model, plan_of, run_scripted
 
 OPTIONS = ("Sign", "Do not sign")
 WRONG = "Your sum is wrong: $400 + $300 is 700, not $500."
@@ -181,3 +182,11 @@ def test_page_one_does_not_go_on_using_a_figure_that_is_wrong():
     run, _ = run_scripted(request("$500"), script)
     lines = [block.line for block in run_document(run)]
     assert [sum(each in line for line in lines) for each in ("all that you can spare", "in place of")] == [1, 2]
+
+
+def test_only_the_worked_examples_are_offered_for_keeping(monkeypatch):
+    calls, complete = [], ScriptedBackend.complete
+    monkeypatch.setattr(ScriptedBackend, "complete", lambda *given: calls.extend(given[2]) or complete(*given))
+    run_scripted(ReviewRequest(question="Should I sign the lease?", options=OPTIONS, specialists=3))
+    assert {call.primed for call in calls} == {True, False}
+    assert all(call.primed == (call.prompt[: call.shared_chars] in steps.openings()) for call in calls)

@@ -183,7 +183,7 @@ def _by_examples(trials: Sequence[_Trial]) -> dict[str, list[_Trial]]:
 
 
 def _about(session: Session, opening: str) -> Session:
-    return session.about(prompts.render(opening), session.listener)
+    return session.primed_with(prompts.render(opening))
 
 
 def _ask(label: str, model: Model, task: str, form: Any) -> Ask[Any]:

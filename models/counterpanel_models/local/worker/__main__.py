@@ -7,6 +7,7 @@ import sys
 import threading
 from dataclasses import asdict
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from counterpanel_models.local import gpu
@@ -14,6 +15,7 @@ from counterpanel_models.local.process import Launch
 from counterpanel_models.local.worker.decoder import Decoder
 from counterpanel_models.local.worker.ggml import devices
 from counterpanel_models.local.worker.native import Clock, NativeError, NativeModel, State
+from counterpanel_models.local.worker.primers import Primers
 from counterpanel_models.local.worker.quantising import quantise
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Delta, Reply
@@ -35,9 +37,9 @@ class Worker:
             if layers is None or not free:
                 layers = gpu.layers_that_fit(free, launch.model_bytes, launch.layers)
             self._send(type="placed", layers=layers, free_bytes=sum(free))
-        return Decoder(
-            NativeModel(launch.path, gpu_layers=layers, mapped=launch.mapped), launch.context, launch.threads
-        )
+        model = NativeModel(launch.path, gpu_layers=layers, mapped=launch.mapped)
+        primers = Primers(Path(launch.primers), Path(launch.path), bool(layers)) if launch.primers else None
+        return Decoder(model, launch.context, launch.threads, primers)
 
     def handle(self, request: dict[str, Any]) -> None:
         try:

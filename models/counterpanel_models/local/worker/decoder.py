@@ -12,6 +12,7 @@ from typing import Protocol
 from counterpanel_models.local.worker.generation import Generation
 from counterpanel_models.local.worker.native import Logits, NativeError, NativeModel, Span
 from counterpanel_models.local.worker.prefixes import SEAT_SEQUENCES, PrefixCache, Wanted, common_length
+from counterpanel_models.local.worker.primers import Primers
 from counterpanel_models.local.worker.usage import Meter
 from counterpanel_models.local.worker.vocabulary import Vocabulary
 from counterpanel_models.port import Call, Emit
@@ -33,22 +34,23 @@ class Writer(Protocol):
 
 
 class Decoder:
-    def __init__(self, model: NativeModel, context: int, threads: int) -> None:
+    def __init__(self, model: NativeModel, context: int, threads: int, primers: Primers | None = None) -> None:
         self._vocabulary = Vocabulary(model)
         self.cache = PrefixCache(model, threads, context)
-        self._limit = context
+        self._limit, self._primers = context, primers
 
     def run(self, calls: Sequence[Call], emit: Emit) -> None:
         writers = [
             Generation(call, self._vocabulary, self._limit, partial(emit, index)) for index, call in enumerate(calls)
         ]
+        run_length = writers[0].length_of(calls[0].shared_chars)
         try:
-            self.decode([each for each in writers if not each.finished], writers[0].length_of(calls[0].shared_chars))
+            self.decode([each for each in writers if not each.finished], run_length, primed=calls[0].primed)
         except NativeError:
             self.cache.forget()
             raise
 
-    def decode(self, writers: Sequence[Writer], run_length: int) -> None:
+    def decode(self, writers: Sequence[Writer], run_length: int, *, primed: bool = False) -> None:
         if not writers:
             return
         # Each seat decodes at least one token of its own, to get logits.
@@ -57,7 +59,8 @@ class Decoder:
         shared = Wanted(prompts[0].tokens[:length], marks=prompts[0].marks)
         largest = sorted((writer.capacity - length for writer in writers), reverse=True)[: len(SEAT_SEQUENCES)]
         started = time.monotonic()
-        read = self.cache.prepare(shared, run_length, prompts, min(self._limit, length + sum(largest)))
+        cells = min(self._limit, length + sum(largest))
+        read = self.cache.prepare(shared, run_length, prompts, cells, self._primers if primed else None)
         writers[0].meter.read_tokens += read
         for writer in writers:
             writer.meter.charge((time.monotonic() - started) / len(writers))

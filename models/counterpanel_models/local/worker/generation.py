@@ -44,7 +44,7 @@ class Generation:
         self._forced = 0
         self._may_end = not call.open_ended
         self.finished = False
-        rendered = vocabulary.render(call.system, call.prompt, thinks=call.thinks)
+        rendered = vocabulary.render(call.system, call.prompt, thinks=call.thinks, dated=not call.primed)
         self.tokens = vocabulary.tokenize_prompt(rendered)
         self._prompt_length = len(self.tokens)
         self.own_length, self.task_length = self.length_of(call.own_chars), self.length_of(call.task_chars)
@@ -76,8 +76,10 @@ class Generation:
         """The tokens that any prompt with the same start will start with too."""
         if not prompt_chars:
             return 0
-        call = self._call
-        opening = self._vocabulary.render(call.system, call.prompt[:prompt_chars], unfinished=True, thinks=call.thinks)
+        call, start = self._call, self._call.prompt[:prompt_chars]
+        opening = self._vocabulary.render(
+            call.system, start, unfinished=True, thinks=call.thinks, dated=not call.primed
+        )
         # The last tokens may merge with whatever follows them.
         return max(0, common_length(self._vocabulary.tokenize_prompt(opening), self.tokens) - 2)
 

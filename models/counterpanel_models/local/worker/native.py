@@ -201,15 +201,20 @@ class NativeContext:
             llama.llama_memory_clear(self._memory, True)
         return is_restored
 
-    def save_running_state(self, sequence: int) -> State:
-        """Of a hybrid model's recurrent layers alone."""
-        state = State(llama.llama_state_seq_get_size_ext(self._pointer, sequence, _RECURRENT_PART))
-        llama.llama_state_seq_get_data_ext(self._pointer, _as_array(state), len(state), sequence, _RECURRENT_PART)
+    def save_sequence(self, sequence: int, part: Any = 0) -> State:
+        state = State(llama.llama_state_seq_get_size_ext(self._pointer, sequence, part))
+        llama.llama_state_seq_get_data_ext(self._pointer, _as_array(state), len(state), sequence, part)
         return state
 
+    def restore_sequence(self, sequence: int, state: State, part: Any = 0) -> bool:
+        return bool(llama.llama_state_seq_set_data_ext(self._pointer, _as_array(state), len(state), sequence, part))
+
+    def save_running_state(self, sequence: int) -> State:
+        """Of a hybrid model's recurrent layers alone."""
+        return self.save_sequence(sequence, _RECURRENT_PART)
+
     def restore_running_state(self, sequence: int, state: State) -> bool:
-        data = _as_array(state)
-        return bool(llama.llama_state_seq_set_data_ext(self._pointer, data, len(state), sequence, _RECURRENT_PART))
+        return self.restore_sequence(sequence, state, _RECURRENT_PART)
 
     def free(self) -> None:
         llama.llama_batch_free(self._batch)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from counterpanel_models.local.worker.cores import SpareCores
 from counterpanel_models.local.worker.native import Logits, NativeContext, NativeModel, Span, State
+from counterpanel_models.local.worker.primers import Primers
 from counterpanel_models.system.memory import BATCH_TOKENS, CONTEXT_STEP, SEQUENCES
 
 # The run's prefix has a sequence of its own that is only ever copied, so that no model has to cut back to it.
@@ -49,7 +50,9 @@ class PrefixCache:
         self._reserved: dict[int, int] = {}
         """For each seat that is writing, the cells that may become its alone."""
 
-    def prepare(self, shared: Wanted, run_length: int, prompts: Sequence[Wanted], cells: int) -> int:
+    def prepare(
+        self, shared: Wanted, run_length: int, prompts: Sequence[Wanted], cells: int, primers: Primers | None = None
+    ) -> int:
         """Reads what the prompts share, of which `run_length` tokens will recur. Gives the number that it read."""
         self._reserved.clear()
         self._cores.restart()
@@ -64,7 +67,7 @@ class PrefixCache:
             for sequence in SEAT_SEQUENCES:
                 self._cut_back(sequence, 0)
         self._cut_back(_RUN, self._reusable(_RUN, Wanted(run_prefix)))
-        read = self._read(_RUN, Wanted(run_prefix))
+        read = self._prime(run_prefix, primers) if primers and is_new_run else self._read(_RUN, Wanted(run_prefix))
         source = max((_ROUND, _RUN, *SEAT_SEQUENCES), key=lambda each: self._reusable(each, shared))
         self._branch(source, _ROUND, self._reusable(source, shared))
         return read + self._read(_ROUND, shared)
@@ -181,6 +184,17 @@ class PrefixCache:
         while (span := self.next_span(sequence, wanted.tokens, BATCH_TOKENS)).tokens:
             self.decode([span])
         return unread
+
+    def _prime(self, tokens: list[int], primers: Primers) -> int:
+        if state := primers.find(tokens):
+            self._cut_back(_RUN, 0)
+            if self._native.restore_sequence(_RUN, state):
+                self._held[_RUN] = _Held(tokens)
+                return 0
+            self._native.truncate(_RUN, 0)
+        read = self._read(_RUN, Wanted(tokens))
+        primers.keep(tokens, self._native.save_sequence(_RUN))
+        return read
 
     def _cells_of(self, sequence: int) -> int:
         return max(len(self._held[sequence].tokens) - len(self._held[_RUN].tokens), 0)

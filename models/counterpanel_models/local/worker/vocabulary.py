@@ -61,7 +61,9 @@ class Vocabulary:
         )
         return tokenizer
 
-    def render(self, system: str, prompt: str, *, unfinished: bool = False, thinks: bool = True) -> str:
+    def render(
+        self, system: str, prompt: str, *, unfinished: bool = False, thinks: bool = True, dated: bool = True
+    ) -> str:
         """llama.cpp matches some special tokens even when told not to, so their spelling is broken up."""
 
         def broken_up(start: re.Match[str]) -> str:
@@ -69,8 +71,8 @@ class Vocabulary:
 
         plain = self._markup_start.sub(broken_up, prompt)
         if unfinished:
-            return self.template.render(system, plain + _CUT, thinks=thinks).rpartition(_CUT)[0]
-        return self.template.render(system, plain, thinks=thinks)
+            return self.template.render(system, plain + _CUT, thinks=thinks, dated=dated).rpartition(_CUT)[0]
+        return self.template.render(system, plain, thinks=thinks, dated=dated)
 
     def tokenize_prompt(self, rendered: str) -> list[int]:
         tokens = self.tokenize(rendered)
