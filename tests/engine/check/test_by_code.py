@@ -255,3 +255,13 @@ def test_a_bare_hour_and_a_unit_that_is_said_once(legs, said):
     result = checked(f"I finish at 4:30 pm and the creche shuts at 6. {legs}").result
     outcomes = [each for each in result.findings + result.passed if each.working]
     assert [each.text[-len(end) :] for each, end in zip(outcomes, said, strict=True)] == said
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_named"),
+    [("The talk lasts [TBC] minutes.", True), ("The start time is TBD.", True), ("Is that mad ?? Tell me.", False)],
+)
+def test_a_blank_that_no_test_needed_is_still_named(rest, is_named):
+    result = checked(f"Rent of $400 plus food at $300 is $700. {rest}").result
+    assert (result.flaws, len(result.passed)) == ([], 1)
+    assert any(rest[:-1] in each and "still open" in each for each in result.untested) == is_named

@@ -41,6 +41,8 @@ class Agenda:
     gaps: GapSearch | None = None
     untested: Sequence[str] = ()
     search: LimitSearch | None = None
+    blanks: Sequence[str] = ()
+    """The phrases in which a figure is left as TBC or the like."""
 
     @property
     def needs_models(self) -> bool:
@@ -85,7 +87,8 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     has_a_limit = limits_among(givens) or any(each.kind in ("limit", "broken_limit") for each in settled)
     may_hide_one = reads_all and is_short and not (has_a_limit or untested or lookup or tests)
     search = _search(own, givens, {each.quote for each in sums}) if may_hide_one else None
-    return Agenda(settled, tests[:MOST_TESTS], lookup, gaps, untested, search)
+    blanks = [each.phrase for each in givens if each.value is None and "?" not in each.written]
+    return Agenda(settled, tests[:MOST_TESTS], lookup, gaps, untested, search, blanks[:MOST_TESTS])
 
 
 def _written_sums(sentences: Sequence[Passage]) -> Iterator[Outcome]:

@@ -126,6 +126,8 @@ def run(agenda: Agenda, session: Session) -> Checked:
                     trial.looks.append((each.author, replace(worked, outcome=outcome)))
     later = [outcome for trial in trials for outcome in _outcomes(trial)]
     untested += [f"No usable test was written for “{each.test.subject}”." for each in trials if not each.looks]
+    if not any(isinstance(each, Finding) and each.kind == "missing_fact" for each in [*outcomes, *later]):
+        untested += [f"“{each}” is still open. No test needed it, but your plan may." for each in agenda.blanks]
     later += _questions(agenda, session, asked)
     _announce(session, later)
     if not (session.models or all(each.is_settled for each in trials)):
