@@ -8,12 +8,13 @@ from counterpanel_models.port import Model
 
 
 def capped(
-    stated: int, *, open_findings: int, tally: Sequence[Count], authors: Sequence[Model]
+    stated: int, *, open_findings: int, tally: Sequence[Count], authors: Sequence[Model], is_blocked: bool = False
 ) -> tuple[int, str | None]:
     """The confidence to show and, if that is less than was stated, the reason."""
     caps = [
         (2, "one model sat alone", independence(authors) in (None, "methods")),
         (3, "the check left questions open", open_findings > 0),
         (3, "the seats disagreed", len(tally) > 1),
+        (3, "a reviewer objected", is_blocked),
     ]
     return next(((cap, reason) for cap, reason, applies in caps if applies and cap < stated), (stated, None))

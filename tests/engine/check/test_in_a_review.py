@@ -7,6 +7,8 @@ import pytest
 from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.planning.sizing import estimated_inspection
 from counterpanel_engine.protocols.check import steps
+from counterpanel_engine.protocols.check.result import CheckResult, Passed
+from counterpanel_engine.protocols.review.disproved import is_disproved
 from counterpanel_engine.protocols.review.judging import Docket
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from support.forms import random_reply
@@ -190,3 +192,33 @@ def test_only_the_worked_examples_are_offered_for_keeping(monkeypatch):
     run_scripted(ReviewRequest(question="Should I sign the lease?", options=OPTIONS, specialists=3))
     assert {call.primed for call in calls} == {True, False}
     assert all(call.primed == (call.prompt[: call.shared_chars] in steps.openings()) for call in calls)
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("The total of 450 minutes, while exceeding the 500-minute limit.", True),
+        ("The plan exceeds the 500 minutes.", True),
+        ("The total of 450 minutes does not go over 500, and exceeds nothing.", False),
+        ("Any delay could mean that 450 exceeds 500.", False),
+        ("With 60 minutes of cleaning, the plan exceeds the 500.", False),
+        ("The noise exceeds what neighbours will bear.", False),
+    ],
+)
+def test_an_objection_is_disproved_only_if_it_denies_a_passed_test(said, expected):
+    told = "Your plan comes to 450 minutes, which keeps within “at most 500 minutes”."
+    kept = Passed(kind="limit", text=told, quote="", where="", working="")
+    assert is_disproved(said, CheckResult(passed=[kept])) == expected
+
+
+@pytest.mark.parametrize(
+    ("total", "decision", "shown"), [("$700", "block", 3), ("$700", "proceed", 5), ("$500", "block", 5)]
+)
+def test_a_block_on_a_plan_with_no_flaw_caps_the_confidence(total, decision, shown):
+    def script(asked):
+        if asked.step == "review":
+            asked.reply |= {"decision": decision, "blockers": ["Nobody has read the lease."] * (decision == "block")}
+        if asked.step == "judge":
+            asked.reply["confidence"] = 5
+
+    assert run_scripted(request(total), script, TRIO)[0].result.judgment.confidence == shown

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
-from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.protocols.check.report import CheckLayout
+from counterpanel_engine.protocols.review.disproved import is_disproved
 from counterpanel_engine.protocols.review.judging import stops
 from counterpanel_engine.protocols.review.report_record import BRANCHES, JUDGE, Record
 from counterpanel_engine.protocols.review.result import Judgment, ReviewResult
@@ -22,12 +21,7 @@ _STANDINGS = {"retain": "Stands", "needs_more_evidence": "Still open", "overturn
 _SHARED_BY_A_REPEAT = 0.75
 _MOST_REASONS = 2
 _DISMISSAL = re.compile(r"^\w+ (\w+ )?is(n.t| not) an? (\w+ )?(blocker|concern|issue|problem)\b")
-_YEAR = re.compile(r"(19|20)\d\d")
 _INCOMPLETE = ("too-few-reports", "too-few-reviews", "report-unread")
-
-
-def _values_in(statement: str) -> set[Fraction]:
-    return {abs(each.number.value) for each in numbers_in(statement) if not _YEAR.fullmatch(each.text)}
 
 
 class ReviewLayout(Layout):
@@ -96,7 +90,7 @@ class ReviewLayout(Layout):
         yield from self._check.findings(result.flaws[0].text if result.flaws else "")
         if judgment:
             yield part(section("What to do next", self._next(judgment)), 8, digest=True)
-            fresh = [each for each in judgment.questions if self._is_new(each) and not self._is_outdated(each)]
+            fresh = [each for each in judgment.questions if self._is_new(each) and not is_disproved(each, result)]
             asked = self._record.items("", fresh, JUDGE)
             yield part(section("Find out first", asked), 5, most=3, digest=True)
             yield part(section("The options", self._options(judgment)), 4, most=6, digest=True)
@@ -118,16 +112,6 @@ class ReviewLayout(Layout):
         asked = set(words(question))
         earlier = (set(words(each.text)) for each in self._result.open_findings)
         return all(len(asked & each) < _SHARED_BY_A_REPEAT * len(asked | each) for each in earlier)
-
-    def _is_outdated(self, statement: str) -> bool:
-        """It repeats a figure that the check has shown to be wrong, without the right one."""
-        said = _values_in(statement)
-        for flaw in (each for each in self._result.flaws if each.kind == "wrong_figure"):
-            named, written = _values_in(flaw.text), _values_in(flaw.quote)
-            wrong = (named & written) - _values_in(flaw.working or "")
-            if said & wrong and not said & (named - written):
-                return True
-        return False
 
     def _why(self, judgment: Judgment) -> Block:
         """The recommendation opens with the option, which the headline has said."""
@@ -182,5 +166,5 @@ class ReviewLayout(Layout):
             yield self._said("item", each.conclusion, standing, source=JUDGE)
             if is_flawed:
                 yield Block("note", "The flaw that the check found.", "Against it", 1)
-            elif not self._is_outdated(each.challenge):
+            elif not is_disproved(each.challenge, self._result):
                 yield self._record.challenge("note", each, "Against it", 1)

@@ -84,8 +84,10 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
     judgment = _judgment(judged, reports, docket)
     if judgment:
         doubts = len(checked.open_findings)
+        # After a flaw, a block is aimed at the plan, which the judge does not advise either.
+        is_blocked = not checked.flaws and any(each.decision == "block" for each in reviews)
         judgment.confidence, judgment.capped_because = capped(
-            judgment.confidence, open_findings=doubts, tally=blind_tally, authors=authors
+            judgment.confidence, open_findings=doubts, tally=blind_tally, authors=authors, is_blocked=is_blocked
         )
     _mark_figures([judgment] if judgment else [], material, checked)
     gate = apply_gate(
