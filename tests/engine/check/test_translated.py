@@ -434,3 +434,28 @@ def test_costs_are_not_added_to_what_must_be_left_after_them():
     plan = "I must keep at least $100 after costs. I have 16 pupils at $13 each, and the room is $160."
     assert worked(plan, "total = 16 * 13 + 160\nlimit = 100") is None
     assert "$52 short" in worked(plan, "total = 16 * 13 - 160\nlimit = 100").outcome.text
+
+
+@pytest.mark.parametrize(
+    ("rest", "total", "is_used"),
+    [
+        ("Two bikes cost $700 each. Which should I buy?", "700 * 2", False),
+        ("I am torn between a bike at $700 and one at $650.", "700 + 650", False),
+        ("I am torn between a bike at $1,200 and one at $1,100.", "1200 + 1100", False),
+        ("Two bikes cost $700 each. Should I buy both?", "700 * 2", True),
+        ("Either bike is $800, and a trailer is $300. Which should I buy?", "800 + 300", True),
+        ("Either hotel is $400 a night, for 3 nights. Which should I book?", "400 * 3", True),
+        ("Either hotel is $600 a night, for 2 nights. Which should I book?", "600 * 2", True),
+    ],
+)
+def test_the_things_to_choose_between_are_not_added_up(rest, total, is_used):
+    assert bool(worked(f"My budget is $1,000. {rest}", f"total = {total}\nlimit = 1000")) == is_used
+
+
+@pytest.mark.parametrize(("plan", "is_asked"), [("take the post", False), ("go freelance", True)])
+def test_only_someone_who_would_work_alone_is_asked_about_clients(plan, is_asked):
+    def script(asked):
+        asked.reply["questions"] = ["How many clients have agreed to hire you, and for what pay?", "What would you earn in a year?"]
+
+    run, _ = run_scripted(CheckRequest(question=f"Should I resign and {plan}?"), script)
+    assert len(run.open_questions) == 1 + is_asked

@@ -1,7 +1,7 @@
 """Has a model write what a plan comes to and what its limit is. Code works both out, and compares them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -25,6 +25,8 @@ from counterpanel_engine.rounds import prompts
 
 _IMPLIED_COUNTS = frozenset(range(8))
 """As in "both of us" or "every weekday"."""
+_RIVAL_SHARE = Fraction(2, 3)
+"""Things that one chooses between are of about one size."""
 _RESULT = re.compile(r"^ *((total|limit)\w*) *=", re.MULTILINE)
 
 
@@ -70,11 +72,16 @@ class LimitTest(Translation):
     def subject(self) -> str:
         return self.limit.given.phrase
 
+    @property
+    def _is_a_choice(self) -> bool:
+        return self.limit.is_upper and cues.found("choice", self.case)
+
     def by_code(self) -> Worked | None:
         return self.reading
 
     def task(self, method: int) -> str:
-        return prompts.render("check/limit", case=with_round_trips_plain(self.case), limit=self.limit, method=method)
+        case = with_round_trips_plain(self.case)
+        return prompts.render("check/limit", case=case, limit=self.limit, method=method, is_a_choice=self._is_a_choice)
 
     def form(self, method: int) -> Form[Arithmetic]:
         return steps_form(total=None, limit=f"{float(self.limit.value):.12g}" if self.is_fixed else None)
@@ -95,6 +102,8 @@ class LimitTest(Translation):
         is_invented = any(not stems(name) & stems(self.case) for name in plan.unknowns)
         if is_mixed_up or is_gross or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
             return None
+        if self._is_a_choice and plan.value > bound.value and self._may_add_rivals(plan.value, plan.numbers):
+            return None
         working = "; ".join(dict.fromkeys(plan.working + bound.working))
         writer, origins = RecipeWriter(), self.origins
         with_the_limit = origins.among(
@@ -105,6 +114,13 @@ class LimitTest(Translation):
         )
         sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
         return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
+
+    def _may_add_rivals(self, total: Fraction, used: Set[Fraction]) -> bool:
+        """Families agree in adding up the things to choose between, or in doubling the price of one of two."""
+        if used - self.amounts - ({1} if cues.found("twice_over", self.case) else {1, 2}):
+            return False
+        dearest = max(used & self.amounts, default=Fraction(0))
+        return dearest > self.limit.value / 3 and total - dearest >= dearest * _RIVAL_SHARE
 
 
 def _only_adds(working: Sequence[str]) -> bool:

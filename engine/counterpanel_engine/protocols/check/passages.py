@@ -25,6 +25,8 @@ _MOST_OF_A_KIND, _MOST_PASSAGES = 2, 3
 _RULE_WEIGHT = 1.5
 _OF_THE_EXAMPLE = re.compile(r"\b(?:900|club|mailing|concert|tickets?)\b")
 """Words of the first case in gap_examples.jinja, which must change with it."""
+_WORKS_ALONE = re.compile(r"client|customer|freelanc|consult|self-employ|for myself|my own (business|firm)", re.I)
+"""What makes the second case's question a fair one."""
 
 
 def unsafe_premises(sentences: Sequence[Passage]) -> Iterator[Finding]:
@@ -121,4 +123,6 @@ class GapSearch:
 
 def _is_borrowed(asked: str, case: str) -> bool:
     """A small model may ask about the prompt's example in place of the user's case."""
+    if "agreed to hire you" in asked and not _WORKS_ALONE.search(case):
+        return True
     return any(each.removesuffix("s") not in case.lower() for each in _OF_THE_EXAMPLE.findall(asked))
