@@ -455,7 +455,21 @@ def test_the_things_to_choose_between_are_not_added_up(rest, total, is_used):
 @pytest.mark.parametrize(("plan", "is_asked"), [("take the post", False), ("go freelance", True)])
 def test_only_someone_who_would_work_alone_is_asked_about_clients(plan, is_asked):
     def script(asked):
-        asked.reply["questions"] = ["How many clients have agreed to hire you, and for what pay?", "What would you earn in a year?"]
+        asked.reply["questions"] = [
+            "How many clients have agreed to hire you, and for what pay?",
+            "What would you earn in a year?",
+        ]
 
     run, _ = run_scripted(CheckRequest(question=f"Should I resign and {plan}?"), script)
     assert len(run.open_questions) == 1 + is_asked
+
+
+@pytest.mark.parametrize(("height", "fails"), [(230, True), (190, False)])
+def test_code_takes_one_of_two_things_to_choose_between(height, fails):
+    plan = (
+        f"We like two wardrobes at $600 each, and can spend $900. The ceiling is at most 220 cm. Each is {height} cm."
+    )
+    price, size = agenda_for(f"{plan} Which should we buy?", []).tests
+    assert price.by_code() is None
+    assert (size.by_code() and size.by_code().value) == (-10 if fails else None)
+    assert agenda_for(f"{plan} Should we buy them?", []).tests[0].by_code().value == -300

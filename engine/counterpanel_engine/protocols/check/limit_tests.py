@@ -1,14 +1,14 @@
 """Has a model write what a plan comes to and what its limit is. Code works both out, and compares them."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from counterpanel_engine.figures.formulas import worked_steps
 from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
-from counterpanel_engine.protocols.check import cues
+from counterpanel_engine.protocols.check import choices, cues
 from counterpanel_engine.protocols.check.cases import (
     in_one_unit,
     with_gaps_marked,
@@ -25,8 +25,6 @@ from counterpanel_engine.rounds import prompts
 
 _IMPLIED_COUNTS = frozenset(range(8))
 """As in "both of us" or "every weekday"."""
-_RIVAL_SHARE = Fraction(2, 3)
-"""Things that one chooses between are of about one size."""
 _RESULT = re.compile(r"^ *((total|limit)\w*) *=", re.MULTILINE)
 
 
@@ -64,6 +62,8 @@ class LimitTest(Translation):
         lasts = limit.given.period and any(each.span not in (None, "hour") for each in operands)
         is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
         reading = own_reading(limit, limits, operands, origins)
+        if choices.is_a_choice(limit, case) and (alike or limit.given.currency):
+            reading = choices.reading_for_one(reading, amounts, limit, case)
         is_fixed = not (lasts or is_added_to)
         case = with_gaps_marked(in_one_unit(with_unpriced_marked(case, unit), unit), unit)
         return cls(limit, case, amounts, others, reading, is_fixed, origins.among(operands, unit))
@@ -72,16 +72,12 @@ class LimitTest(Translation):
     def subject(self) -> str:
         return self.limit.given.phrase
 
-    @property
-    def _is_a_choice(self) -> bool:
-        return self.limit.is_upper and cues.found("choice", self.case)
-
     def by_code(self) -> Worked | None:
         return self.reading
 
     def task(self, method: int) -> str:
-        case = with_round_trips_plain(self.case)
-        return prompts.render("check/limit", case=case, limit=self.limit, method=method, is_a_choice=self._is_a_choice)
+        case, is_a_choice = with_round_trips_plain(self.case), choices.is_a_choice(self.limit, self.case)
+        return prompts.render("check/limit", case=case, limit=self.limit, method=method, is_a_choice=is_a_choice)
 
     def form(self, method: int) -> Form[Arithmetic]:
         return steps_form(total=None, limit=f"{float(self.limit.value):.12g}" if self.is_fixed else None)
@@ -102,8 +98,10 @@ class LimitTest(Translation):
         is_invented = any(not stems(name) & stems(self.case) for name in plan.unknowns)
         if is_mixed_up or is_gross or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
             return None
-        if self._is_a_choice and plan.value > bound.value and self._may_add_rivals(plan.value, plan.numbers):
-            return None
+        if choices.is_a_choice(self.limit, self.case) and plan.value > bound.value:
+            amounts, factors = plan.numbers & self.amounts, plan.numbers - self.amounts
+            if choices.may_add_rivals(plan.value, amounts, factors, self.limit, self.case):
+                return None
         working = "; ".join(dict.fromkeys(plan.working + bound.working))
         writer, origins = RecipeWriter(), self.origins
         with_the_limit = origins.among(
@@ -114,13 +112,6 @@ class LimitTest(Translation):
         )
         sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
         return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
-
-    def _may_add_rivals(self, total: Fraction, used: Set[Fraction]) -> bool:
-        """Families agree in adding up the things to choose between, or in doubling the price of one of two."""
-        if used - self.amounts - ({1} if cues.found("twice_over", self.case) else {1, 2}):
-            return False
-        dearest = max(used & self.amounts, default=Fraction(0))
-        return dearest > self.limit.value / 3 and total - dearest >= dearest * _RIVAL_SHARE
 
 
 def _only_adds(working: Sequence[str]) -> bool:
