@@ -40,6 +40,7 @@ _STEPS = {
     "answer": "answer",
     "broken_by": "limit",
     "questions": "gaps",
+    "things": "items",
 }
 _USUAL = {"broken_by": "nothing", "answer": "42", "program": "print(6 * 7)"}
 

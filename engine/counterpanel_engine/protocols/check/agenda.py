@@ -84,7 +84,7 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     reads_all = len(own) == len(asked) + len(in_files) and not any(file.contents.tables for file in files)
     is_short = sum(len(each.text) for each in own) <= _MOST_CASE_CHARS
     gaps = GapSearch(own, language or language_of(question)) if has_nothing and reads_all and is_short else None
-    has_a_limit = limits_among(givens) or any(each.kind in ("limit", "broken_limit") for each in settled)
+    has_a_limit = limits_among(givens, own) or any(each.kind in ("limit", "broken_limit") for each in settled)
     may_hide_one = reads_all and is_short and not (has_a_limit or untested or lookup or tests)
     search = _search(own, givens, {each.quote for each in sums}) if may_hide_one else None
     blanks = [each.phrase for each in givens if each.value is None and "?" not in each.written]
@@ -129,13 +129,13 @@ def _tests(
     *,
     has_a_balance: bool,
 ) -> Iterator[Translation]:
-    limits = limits_among(givens)
+    limits = limits_among(givens, own)
     tables = "\n".join(grid.text for grid in grids if len(grid.text) <= _MOST_TABLE_CHARS)[:_MOST_TABLE_CHARS]
-    bounds = {limit.given for limit in limits}
+    bounds = {each for limit in limits for each in (limit.given, limit.said)}
     claims = [each for each in claims_among(own, givens, has_tables=bool(tables)) if each.given not in done | bounds]
     origins = Origins(givens, grids)
     for claim in claims:
-        shown = [each for each in givens[: givens.index(claim.given)] if each.phrase in claim.case]
+        shown = [each for each in givens if each is not claim.given and each.phrase in claim.case]
         yield ClaimTest(claim, tables, origins.among(shown), [each.given for each in limits])
     if any(each.is_a_problem for each in claims):
         # What someone has in a set problem is no limit on the user's plan.

@@ -20,7 +20,7 @@ from counterpanel_engine.rounds import prompts
 
 _WORKING = re.compile(r"\d[^=]*=[^=]*\d|=.*\d.*[-+*/x×].*\d")
 _ONLY_NAMES = re.compile(
-    r"^[^\d]*[a-z],? which (is|are|costs?) (about |only )?$"
+    r"^[^\d]*[a-z],? which (is|are|costs?) [^\d]*$"
     r"|\b((the|my|our) ((last|first|final|two|three) )?|also [^\d,]*)$"
 )
 """As in "a fee, which is $40", where no figure comes before to work it out from."""
@@ -45,7 +45,7 @@ def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_t
         if (
             _has_sources(each, givens) and _follows(each, givens, "result", "follows") and not _is_an_item(each, givens)
         )
-        or (has_tables and _follows(each, givens, "result"))
+        or ((has_tables or _comes_first(each, givens)) and _follows(each, givens, "result"))
     ]
     if working and (last := [each for each in givens if each.sentence is working[-1] and "=" in each.before]):
         # Only the end of a working is acted on. Where it is said again, that is the place to quote.
@@ -62,11 +62,21 @@ def _has_sources(given: Given, givens: Sequence[Given]) -> bool:
     return len(earlier) > 1 and any(each.currency or not given.currency for each in earlier)
 
 
+def _comes_first(given: Given, givens: Sequence[Given]) -> bool:
+    """As in "It works out at $40 each. The room is ...", with the figures behind it still to come."""
+    at = givens.index(given)
+    later = [each for each in givens[at + 1 :] if each.currency == given.currency]
+    is_said = re.match(r"(It|That|This)( all)? (works out|comes out|adds up) ", given.sentence.text)
+    return bool(is_said and given.currency and len(later) > 1 and not any(each.currency for each in givens[:at]))
+
+
 def _is_an_item(given: Given, givens: Sequence[Given]) -> bool:
     """As in "rent is $700, and the bills come to $90": a new thing in a list, and not the list's total."""
     earlier = givens[: givens.index(given)]
     subject = re.fullmatch(r"(.+?) (?:comes?|came|amounts?) to (?:about )?", given.before)
-    if not subject or cues.found("whole", subject[1]) or not any(each.sentence is given.sentence for each in earlier):
+    if not subject or cues.found("whole", subject[1]):
+        return False
+    if not (subject[1].endswith(" together") or any(each.sentence is given.sentence for each in earlier)):
         return False
     return not stems(subject[1]) & stems(" ".join(each.phrase for each in earlier))
 
@@ -112,9 +122,12 @@ def _hidden(
         blanked = given.sentence.text[: given.start] + blank + (f"{given.after}." if re.search(r"\d", rest) else rest)
     kept = [each for each in sentences[:at] if not _is_in(each, working)]
     sources = [each for each in givens[: givens.index(given)] if not _is_in(each.sentence, working)]
+    after = [each for each in sentences[at + 1 :] if _comes_first(given, givens) and not _is_in(each, working)]
+    sources += [each for each in givens if _is_in(each.sentence, after)]
     has_sources = has_tables or _has_sources(given, [*sources, given])
     if not blanked or not has_sources or any(each.value == given.value for each in sources):
         return None
+    kept += [each for each in after if "?" not in each.text]
     return Claim(given, " ".join([*(each.text for each in kept), blanked, f"What is {_BLANK}?"]))
 
 

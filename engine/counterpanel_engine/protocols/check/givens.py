@@ -30,6 +30,7 @@ _NO_UNIT = r"(?<=[^,d] [0-5]\d)(?: (?:to|for|on|in|at|by|from|each|back|there|st
 HOURS_AND_MINUTES = re.compile(rf"\b(?:(\d\d?)|an|one) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?)(?= ?min|{_NO_UNIT})")
 _AN_AGE = re.compile(r"[ -]\w+[ -](old|ago)\b")
 _NOT_NOUNS = frozenset(text.words("a an and or for to of in on at per each is are was the but with by from as so x"))
+_PARTS = {"half": 2, "a third": 3, "a quarter": 4, "a fifth": 5, "a tenth": 10}
 _STEM = 4
 
 
@@ -165,6 +166,17 @@ def _givens(sentence: Passage) -> Iterator[Given]:
         )
     found.sort(key=lambda each: each[0])
     for start, end, value, currency, is_percent in found:
-        opens = max((each.end() for each in CLAUSE_BREAK.finditer(written, 0, start)), default=0)
-        closes = min((each.start() for each in CLAUSE_BREAK.finditer(written, end)), default=len(written))
-        yield Given(sentence, start, end, value, currency, is_percent, (opens, closes))
+        yield Given(sentence, start, end, value, currency, is_percent, _clause_around(written, start, end))
+
+
+def shares_in(sentences: Iterable[Passage]) -> Iterator[Given]:
+    """Those in words, which elsewhere are too often no number at all."""
+    for sentence in sentences:
+        for each in re.finditer(rf"\b({'|'.join(_PARTS)})(?= of )", sentence.text):
+            clause = _clause_around(sentence.text, *each.span())
+            yield Given(sentence, *each.span(), Fraction(1, _PARTS[each[0]]), clause=clause)
+
+
+def _clause_around(written: str, start: int, end: int) -> tuple[int, int]:
+    opens = max((each.end() for each in CLAUSE_BREAK.finditer(written, 0, start)), default=0)
+    return opens, min((each.start() for each in CLAUSE_BREAK.finditer(written, end)), default=len(written))

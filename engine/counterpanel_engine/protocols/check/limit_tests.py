@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from counterpanel_engine.figures.formulas import worked_steps
+from counterpanel_engine.figures.formulas import UNKNOWN, worked_steps
 from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.protocols.check import choices, cues
@@ -19,6 +19,7 @@ from counterpanel_engine.protocols.check.cases import (
 from counterpanel_engine.protocols.check.givens import Given, stems
 from counterpanel_engine.protocols.check.ledger import own_reading
 from counterpanel_engine.protocols.check.limits import Limit, Sides
+from counterpanel_engine.protocols.check.omissions import OmissionSearch
 from counterpanel_engine.protocols.check.origins import Origins
 from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
 from counterpanel_engine.rounds import prompts
@@ -26,6 +27,7 @@ from counterpanel_engine.rounds import prompts
 _IMPLIED_COUNTS = frozenset(range(8))
 """As in "both of us" or "every weekday"."""
 _RESULT = re.compile(r"^ *((total|limit)\w*) *=", re.MULTILINE)
+_TOTAL = re.compile(r"^ *total\w* *=.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class LimitTest(Translation):
     is_fixed: bool
     """Nothing in the case could multiply the limit, or add to it."""
     origins: Origins
+    omissions: OmissionSearch | None
 
     examples = "check/limit_examples"
 
@@ -61,16 +64,19 @@ class LimitTest(Translation):
         others = amounts | {each.value for each in operands}
         lasts = limit.given.period and any(each.span not in (None, "hour") for each in operands)
         is_added_to = limit.given.currency and limit.is_upper and cues.found("more_money", case)
-        reading = own_reading(limit, limits, operands, origins)
+        reading = None if limit.share else own_reading(limit, limits, operands, origins)
         if choices.is_a_choice(limit, case) and (alike or limit.given.currency):
             reading = choices.reading_for_one(reading, amounts, limit, case)
-        is_fixed = not (lasts or is_added_to)
+        is_fixed = bool(limit.share) or not (lasts or is_added_to)
+        # Among several limits, or things to choose from, a thing with no figure may count towards none.
+        is_plain = len(limits) == 1 and not (reading or choices.is_a_choice(limit, case))
+        omissions = OmissionSearch.of(case, limit.said.phrase, unit) if is_plain else None
         case = with_gaps_marked(in_one_unit(with_unpriced_marked(case, unit), unit), unit)
-        return cls(limit, case, amounts, others, reading, is_fixed, origins.among(operands, unit))
+        return cls(limit, case, amounts, others, reading, is_fixed, origins.among(operands, unit), omissions)
 
     @property
     def subject(self) -> str:
-        return self.limit.given.phrase
+        return self.limit.said.phrase
 
     def by_code(self) -> Worked | None:
         return self.reading
@@ -80,7 +86,7 @@ class LimitTest(Translation):
         return prompts.render("check/limit", case=case, limit=self.limit, method=method, is_a_choice=is_a_choice)
 
     def form(self, method: int) -> Form[Arithmetic]:
-        return steps_form(total=None, limit=f"{float(self.limit.value):.12g}" if self.is_fixed else None)
+        return steps_form(total=None, limit=self.limit.formula if self.is_fixed else None)
 
     def work_out(self, arithmetic: str, method: int) -> Worked | None:
         steps = worked_steps(with_guesses_unknown(arithmetic, self.case), self.case)
@@ -94,7 +100,7 @@ class LimitTest(Translation):
         counts_the_limit = stated in plan.numbers - self.others - _IMPLIED_COUNTS
         is_mixed_up = stated not in bound.numbers or counts_the_limit or (self.limit.is_upper and plan.value < 0)
         # Asked what is left after costs, a model may add them to the takings.
-        is_gross = not self.limit.is_upper and cues.found("net", self.subject) and _only_adds(plan.working)
+        is_gross = self._is_net and _only_adds(plan.working)
         is_invented = any(not stems(name) & stems(self.case) for name in plan.unknowns)
         if is_mixed_up or is_gross or is_invented or bound.unknowns or not (plan.numbers or plan.unknowns):
             return None
@@ -105,13 +111,25 @@ class LimitTest(Translation):
         working = "; ".join(dict.fromkeys(plan.working + bound.working))
         writer, origins = RecipeWriter(), self.origins
         with_the_limit = origins.among(
-            [self.limit.given, *(e for e in origins.givens if e.value != stated)], origins.unit
+            [self.limit.given, self.limit.said, *(e for e in origins.givens if e.value != stated)], origins.unit
         )
         recipe = self.limit.recipe(
             origins.formula(plan.term, writer), with_the_limit.formula(bound.term, writer), writer
         )
         sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
         return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
+
+    def with_unknown(self, thing: str, arithmetic: str) -> Worked | None:
+        """The same arithmetic, with one more thing in its total. With none, the total is that thing alone."""
+        name, sign = re.sub(r"\W+", "_", thing.lower()), "-" if self._is_net else "+"
+        if not (totals := list(_TOTAL.finditer(arithmetic))):
+            return self.work_out(f"{name} = {UNKNOWN}\ntotal = {name}\nlimit = {self.limit.formula}", 0)
+        before, total, after = arithmetic[: totals[-1].start()], totals[-1][0], arithmetic[totals[-1].end() :]
+        return self.work_out(f"{before}{name} = {UNKNOWN}\n{total} {sign} {name}{after}", 0)
+
+    @property
+    def _is_net(self) -> bool:
+        return not self.limit.is_upper and cues.found("net", self.subject)
 
 
 def _only_adds(working: Sequence[str]) -> bool:

@@ -8,8 +8,9 @@ from fractions import Fraction
 from counterpanel_engine.figures.arithmetic import money
 from counterpanel_engine.figures.measures import measure_named
 from counterpanel_engine.figures.recipes import Goal, Recipe, RecipeWriter, constant
+from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
-from counterpanel_engine.protocols.check.givens import Given, stems
+from counterpanel_engine.protocols.check.givens import Given, shares_in, stems
 from counterpanel_engine.protocols.check.origins import number_said
 from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.protocols.check.translation import Worked
@@ -33,6 +34,20 @@ class Limit:
     is_upper: bool
     unit: Given | None = None
     """A quantity in the unit that it is tested in, if that is not its own."""
+    share: Given | None = None
+    """Where only a part of the amount may be used, as in "at most 40% of that"."""
+
+    @property
+    def said(self) -> Given:
+        """Where the user states it."""
+        return self.share or self.given
+
+    @property
+    def formula(self) -> str:
+        whole = f"{float(self.value):.12g}"
+        if not (self.share and (part := self.share.value)):
+            return whole
+        return f"{whole} * {float(part):.12g}" if self.share.is_percent else f"{whole} / {part.denominator}"
 
     @property
     def value(self) -> Fraction:
@@ -52,23 +67,23 @@ class Limit:
         return writer.recipe(
             plan,
             name=f"total_for_{number_said(self.given).name}",
-            label=f"Total for “{self.given.phrase}”",
+            label=f"Total for “{self.said.phrase}”",
             unit=self.given.currency,
             goal=Goal(kind="at_most" if self.is_upper else "at_least", bound=bound),
         )
 
     def held_against(self, sides: Sides, *, may_omit: bool = False) -> Worked:
-        sentence, margin = self.given.sentence, sides.limit - sides.plan
+        sentence, margin = self.said.sentence, sides.limit - sides.plan
         working = sides.working or self._shown(sides.plan)
         place = {"quote": sentence.text, "where": sentence.where, "working": working, "recipe": sides.recipe}
         is_kept = margin >= 0 if self.is_upper else margin <= 0
         # What is known may settle it: a further cost cannot bring a plan back under its limit.
         if sides.lacking and (is_kept or not self.is_upper):
             room = f" The rest leaves {self._shown(margin)} for it." * (self.is_upper and sides.plan > 0)
-            told = f"The figure for {sides.lacking} is not given, so “{self.given.phrase}” cannot be checked.{room}"
+            told = f"The figure for {sides.lacking} is not given, so “{self.said.phrase}” cannot be checked.{room}"
             return Worked.lacking(sides.lacking, Finding(kind="missing_fact", status="open", text=told, **place))
         total = f"Your plan comes to {'at least ' * bool(sides.lacking)}{self._shown(sides.plan)}"
-        bound = f"“{self.given.phrase}”"
+        bound = f"“{self.said.phrase}”"
         if sides.limit != self.value:
             bound = f"the {self._shown(sides.limit)} that follow from {bound}"
         if is_kept:
@@ -81,16 +96,41 @@ class Limit:
         return f"{money(value / self._scale, self.given.currency)} {self.given.noun}".strip()
 
 
-def limits_among(givens: Sequence[Given]) -> list[Limit]:
-    worded = list(_worded_as_limits(givens))
-    return [each for each in worded if not any(_is_earmarked(each.given, other) for other in worded)]
+def limits_among(givens: Sequence[Given], sentences: Sequence[Passage] = ()) -> list[Limit]:
+    shares = list(_shares(givens, sentences))
+    taken = {each for limit in shares for each in (limit.given, limit.said)}
+    worded = [each for each in _worded_as_limits(givens) if each.given not in taken]
+    return [each for each in [*worded, *shares] if not _is_a_part(each, worded, givens)]
 
 
-def _is_earmarked(part: Given, whole: Limit) -> bool:
-    """As in "we cannot go over $900, and have put by $200 for food"."""
-    is_smaller = whole.is_upper and part.currency == whole.given.currency and (part.value or 0) < whole.value
-    has_a_purpose = re.match(r"( an? \w+)? for ", part.after)
-    return bool(part.currency and is_smaller and has_a_purpose and cues.found("earmarked", part.before))
+def _shares(givens: Sequence[Given], sentences: Sequence[Passage]) -> Iterator[Limit]:
+    """Ceilings that are a share of an amount of money: the largest, if the words point back to it."""
+    whole = max((each for each in givens if each.currency and each.value), key=lambda e: e.value or 0, default=None)
+    if whole is None:
+        return
+    for share in [*(each for each in givens if each.is_percent), *shares_in(sentences)]:
+        of = re.match(r" of (?:(that|it|this)\b|(?:the|my|our|that) (\S+))", share.after)
+        if not of or cues.last_of(("at_most", "at_least"), share.before) != "at_most":
+            continue
+        if share.sentence is whole.sentence if of[1] else stems(of[2]) & stems(whole.phrase):
+            yield Limit(whole, is_upper=True, share=share)
+
+
+def _is_a_part(limit: Limit, limits: Sequence[Limit], givens: Sequence[Given]) -> bool:
+    part = limit.given
+
+    def is_larger(other: Given) -> bool:
+        return (other.value or 0) * (other.scale_to(part) or 0) > limit.value
+
+    larger = {each.is_upper for each in limits if is_larger(each.given)}
+    is_earmarked = cues.found("earmarked", part.before)
+    if is_earmarked and re.match(r"( an? \w+| in total| in all)? for ", part.after_noun):
+        # As in "we cannot go over $900, and have put by $200 for food", or "I allow 5 minutes for parking".
+        is_an_allowance = not part.currency and re.search(r"\b(I|[Ww]e|to|have|\w+.ve) allow", part.before)
+        if True in larger or (is_an_allowance and (any(map(is_larger, givens)) or cues.found("each", part.after))):
+            return True
+    # As in "I must raise $900, and have $200 put by".
+    return limit.is_upper and False in larger and bool(is_earmarked or _is_owned(part, part.before))
 
 
 def _worded_as_limits(givens: Sequence[Given]) -> Iterator[Limit]:
@@ -114,13 +154,10 @@ def _direction(given: Given, givens: Sequence[Given]) -> bool | None:
     before, after = given.sentence.text[start : given.start], given.sentence.text[given.end : end]
     if cue := cues.last_of(("at_most", "at_least"), before):
         return cue == "at_most"
-    rest = given.sentence.text[given.end :]
     if cue := cues.last_of(("at_most_after", "at_least_after"), after):
-        return cue == "at_most_after"
-    if re.match(
-        r"[^,\d]*(, which is all| and that.s (all|it|the lot)|\bno more than that|(\bnot|n.t) a \w+ (more|over))\b",
-        rest,
-    ):
+        return None if cues.found("used", before) else cue == "at_most_after"
+    next_number = min((each.start for each in others if each.start >= given.end), default=None)
+    if cues.found("at_most_later", given.sentence.text[given.end : next_number]):
         return True
     if not cues.pattern("definite").match(before.strip()) and not re.search(r"\b(I|[Ww]e|[Tt]here)\b", before):
         return True if _is_owned(given, before) and not cues.found("each", given.phrase) else None

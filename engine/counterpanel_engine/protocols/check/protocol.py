@@ -16,7 +16,7 @@ from counterpanel_engine.text.display import counted
 from counterpanel_models.errors import Advice
 from counterpanel_models.port import Model
 
-LATER_LOOKS = "A test that fails is written again blind, in up to three more calls."
+LATER_LOOKS = "A test that fails, or may have left something out, takes up to five more calls."
 
 
 class CheckRequest(Request):

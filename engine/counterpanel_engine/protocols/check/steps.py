@@ -7,6 +7,7 @@ from typing import Any
 
 from counterpanel_engine.domain.protocol import Round
 from counterpanel_engine.protocols.check.agenda import RIGHT_SUM, Agenda
+from counterpanel_engine.protocols.check.limit_tests import LimitTest
 from counterpanel_engine.protocols.check.passages import ADMITTED, GapSearch
 from counterpanel_engine.protocols.check.result import CODE, CheckResult, Finding, Outcome, Passed
 from counterpanel_engine.protocols.check.translation import Translation, Worked
@@ -19,7 +20,7 @@ from counterpanel_models.port import Model
 
 CHECK = "Check"
 LOOKS = (CHECK, "Second look", "Third look", "Fourth look")
-_READER, _ASKER, _FINDER = "Document reader", "Gap finder", "Limit finder"
+_READER, _ASKER, _FINDER, _LISTER = "Document reader", "Gap finder", "Limit finder", "Item finder"
 _PROMPT_TOKENS, _REPLY_TOKENS = 600, 70
 """The tests share one prompt."""
 _MOST_TOLD = 4
@@ -91,7 +92,7 @@ class Checked:
 
 def openings() -> tuple[str, ...]:
     """What the check's prompts start with, in place of the run's brief."""
-    names = ("limit_examples", "claim_examples", "gap_examples", "search_examples", "reading")
+    names = ("limit_examples", "claim_examples", "gap_examples", "search_examples", "omission_examples", "reading")
     return tuple(prompts.render(f"check/{each}") for each in names)
 
 
@@ -123,7 +124,12 @@ def run(agenda: Agenda, session: Session) -> Checked:
             for trial, each in zip(waiting, said, strict=True):
                 if each.value and (worked := trial.test.work_out(each.value.arithmetic, method)):
                     outcome = worked.outcome.model_copy(update={"reply": (trial.label, look)})
-                    trial.looks.append((each.author, replace(worked, outcome=outcome)))
+                    trial.looks.append(
+                        (each.author, replace(worked, outcome=outcome, arithmetic=each.value.arithmetic))
+                    )
+    if not any(each.agreed or each.is_proven for each in trials):
+        for trial in trials:
+            trial.looks += _omissions(trial, session, asked)
     later = [outcome for trial in trials for outcome in _outcomes(trial)]
     untested += [f"No usable test was written for “{each.test.subject}”." for each in trials if not each.looks]
     if not any(isinstance(each, Finding) and each.kind == "missing_fact" for each in [*outcomes, *later]):
@@ -157,6 +163,25 @@ def _with_the_limit_found(agenda: Agenda, session: Session, asked: list[SeatResu
     asked.append(said := _about(session, search.examples).ask(CHECK, ask))
     test = search.test_of(said.value)
     return replace(agenda, tests=[*agenda.tests, test], gaps=None) if test else agenda
+
+
+def _omissions(trial: _Trial, session: Session, asked: list[SeatResult[Any]]) -> list[_Look]:
+    """The looks that found a thing with no figure. One list alone too often names what does not count."""
+    if not (isinstance(test := trial.test, LimitTest) and (search := test.omissions)):
+        return []
+    arithmetic = next((worked.arithmetic for _, worked in trial.passing), "")
+    found: list[_Look] = []
+    for look, (model, method) in zip(LOOKS[:2], _lookers(session.models), strict=False):
+        ask = _ask(_LISTER, model, search.task(method), search.form())
+        asked.append(said := _about(session, search.examples).ask(look, ask))
+        thing = search.lacking(said.value) if said.value else None
+        if not (thing and (worked := test.with_unknown(thing, arithmetic)) and worked.lacks):
+            return []
+        outcome = worked.outcome.model_copy(update={"reply": (_LISTER, look)})
+        found.append((said.author, replace(worked, outcome=outcome)))
+        if any(worked.bears_out(other) for _, other in [*trial.looks, *found[:-1]]):
+            return found
+    return []
 
 
 def _trials(agenda: Agenda) -> list[_Trial]:

@@ -35,6 +35,8 @@ class Worked:
     """It leaves out an amount that might belong."""
     sources: frozenset[Fraction] = frozenset()
     """The numbers from which it derived a claimed figure."""
+    arithmetic: str = ""
+    """As the model wrote it."""
 
     @classmethod
     def lacking(cls, name: str, finding: Finding) -> "Worked":
