@@ -132,7 +132,8 @@ def _tests(
     limits = limits_among(givens, own)
     tables = "\n".join(grid.text for grid in grids if len(grid.text) <= _MOST_TABLE_CHARS)[:_MOST_TABLE_CHARS]
     bounds = {each for limit in limits for each in (limit.given, limit.said)}
-    claims = [each for each in claims_among(own, givens, has_tables=bool(tables)) if each.given not in done | bounds]
+    stated = claims_among(own, givens, has_tables=bool(tables), limits=[each.given for each in limits])
+    claims = [each for each in stated if each.given not in done | bounds]
     origins = Origins(givens, grids)
     for claim in claims:
         shown = [each for each in givens if each is not claim.given and each.phrase in claim.case]

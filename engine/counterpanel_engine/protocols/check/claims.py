@@ -36,16 +36,21 @@ class Claim:
     """The text sets a question of its own, to which the figure is the answer."""
 
 
-def claims_among(sentences: Sequence[Passage], givens: Sequence[Given], *, has_tables: bool) -> Iterator[Claim]:
+def claims_among(
+    sentences: Sequence[Passage], givens: Sequence[Given], *, has_tables: bool, limits: Sequence[Given] = ()
+) -> Iterator[Claim]:
     working = [each for each in sentences if _WORKING.search(each.text)]
     stated = [each for each in givens if each.value is not None and not _is_in(each.sentence, working)]
     claimed = [
         each
         for each in stated
         if (
-            _has_sources(each, givens) and _follows(each, givens, "result", "follows") and not _is_an_item(each, givens)
+            _has_sources(each, givens)
+            and _follows(each, givens, "result", "follows")
+            and not _is_an_item(each, givens, limits)
         )
-        or ((has_tables or _comes_first(each, givens)) and _follows(each, givens, "result"))
+        or (has_tables and _follows(each, givens, "result"))
+        or _comes_first(each, givens)
     ]
     if working and (last := [each for each in givens if each.sentence is working[-1] and "=" in each.before]):
         # Only the end of a working is acted on. Where it is said again, that is the place to quote.
@@ -66,19 +71,22 @@ def _comes_first(given: Given, givens: Sequence[Given]) -> bool:
     """As in "It works out at $40 each. The room is ...", with the figures behind it still to come."""
     at = givens.index(given)
     later = [each for each in givens[at + 1 :] if each.currency == given.currency]
-    is_said = re.match(r"(It|That|This)( all)? (works out|comes out|adds up) ", given.sentence.text)
+    is_worked_out = re.match(r"(It|That|This)( all)? (works out|comes out|adds up) ", given.sentence.text)
+    is_split = cues.found("split", given.sentence.text) and re.match(r" (each|a head|per (person|head))\b", given.after)
+    is_said = is_split or (is_worked_out and _follows(given, givens, "result"))
     return bool(is_said and given.currency and len(later) > 1 and not any(each.currency for each in givens[:at]))
 
 
-def _is_an_item(given: Given, givens: Sequence[Given]) -> bool:
+def _is_an_item(given: Given, givens: Sequence[Given], limits: Sequence[Given]) -> bool:
     """As in "rent is $700, and the bills come to $90": a new thing in a list, and not the list's total."""
     earlier = givens[: givens.index(given)]
-    subject = re.fullmatch(r"(.+?) (?:comes?|came|amounts?) to (?:about )?", given.before)
+    subject = re.fullmatch(r"(.+?) (?:comes?|came|amounts?|works? out) (?:to|at) (?:about )?", given.before)
     if not subject or cues.found("whole", subject[1]):
         return False
-    if not (subject[1].endswith(" together") or any(each.sentence is given.sentence for each in earlier)):
-        return False
-    return not stems(subject[1]) & stems(" ".join(each.phrase for each in earlier))
+    is_listed = any(each.sentence is given.sentence or (each in limits and given.scale_to(each)) for each in earlier)
+    others = [each for each in earlier if each not in limits and (each.currency or each.phrase != given.phrase)]
+    named_before = stems(" ".join(each.phrase for each in others))
+    return (is_listed or subject[1].endswith(" together")) and not stems(subject[1]) & named_before
 
 
 def _is_in(sentence: Passage, sentences: Sequence[Passage]) -> bool:

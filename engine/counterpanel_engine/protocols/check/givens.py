@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 
@@ -136,7 +136,13 @@ def _readable(passage: str) -> Iterator[str]:
 
 
 def givens_in(sentences: Iterable[Passage]) -> list[Given]:
-    return [given for sentence in sentences for given in _givens(sentence)]
+    givens = [given for sentence in sentences for given in _givens(sentence)]
+    dollars = [each for each in givens if "$" in each.written]
+    kinds = {each.written.partition("$")[0] for each in dollars}
+    if len(kinds) == 2 and "" in kinds and not dollars[0].written.startswith("$"):
+        # After "NZ$900", people write a bare sign for the same dollar.
+        return [replace(each, currency="$") if each in dollars else each for each in givens]
+    return givens
 
 
 def _is_a_year(mention: Mention, sentence: str) -> bool:
