@@ -34,6 +34,12 @@ def test_a_thing_that_two_families_list_and_nobody_weighed_holds_the_plan():
     assert not run.result.passed
 
 
+@pytest.mark.parametrize("steps", ["total = 300 + 200", "anvil = 0\ntotal = 300 + 200 + anvil"])
+def test_it_is_counted_once(steps):
+    run, _ = listed(ANVIL, dict.fromkeys(("qwen", "gemma"), "anvil."), f"{steps}\nlimit = 750")
+    assert [each.working for each in run.result.flaws] == ["300 + 200 + ? = ? (total)"]
+
+
 def test_it_is_found_even_where_no_arithmetic_was_usable():
     run, _ = listed(ANVIL, dict.fromkeys(("qwen", "gemma"), "anvil."), "total = 999\nlimit = 750")
     assert [each.text[:34] for each in run.result.flaws] == ["The figure for anvil is not given,"]

@@ -125,7 +125,9 @@ class LimitTest(Translation):
         if not (totals := list(_TOTAL.finditer(arithmetic))):
             return self.work_out(f"{name} = {UNKNOWN}\ntotal = {name}\nlimit = {self.limit.formula}", 0)
         before, total, after = arithmetic[: totals[-1].start()], totals[-1][0], arithmetic[totals[-1].end() :]
-        return self.work_out(f"{before}{name} = {UNKNOWN}\n{total} {sign} {name}{after}", 0)
+        # The model may have counted it already, as nothing.
+        more = "" if name in re.findall(r"\w+", total) else f" {sign} {name}"
+        return self.work_out(f"{before}{name} = {UNKNOWN}\n{total}{more}{after}", 0)
 
     @property
     def _is_net(self) -> bool:
