@@ -7,8 +7,7 @@ from counterpanel_engine import text
 from counterpanel_engine.equivalence import Mention, numbers_in
 from counterpanel_engine.figures.marks import Figure
 from counterpanel_engine.figures.recipes import Number, Recipe, RecipeWriter, as_float
-from counterpanel_engine.material.sections import Passage
-from counterpanel_engine.protocols.check.givens import Given, givens_in, stems
+from counterpanel_engine.protocols.check.givens import Given, givens_of, stems
 from counterpanel_engine.protocols.check.origins import number_said
 from counterpanel_engine.protocols.check.workings import formula_of
 from counterpanel_engine.protocols.review.result import Judgment, Report, Review, ReviewResult
@@ -37,7 +36,7 @@ def forecasts_in(result: ReviewResult, givens: Sequence[Given], material: str) -
 class _Forecast:
     def __init__(self, statement: str, figures: Sequence[Figure], givens: Sequence[Given], material: str) -> None:
         self._statement, self._figures, self._givens, self._material = statement, figures, givens, material
-        self._own, self._writer = givens_in([Passage("", statement)]), RecipeWriter()
+        self._own, self._writer = givens_of(statement), RecipeWriter()
 
     def recipe(self, figure: Figure) -> Recipe | None:
         if (formula := self._formula(figure)) is None:

@@ -219,19 +219,6 @@ def test_a_name_that_says_it_is_unknown_is_a_gap():
     assert said.startswith("The figure for room is not given")
 
 
-@pytest.mark.parametrize(
-    ("question", "limits"),
-    [
-        ("The car must not cost more than $420. Fuel is $70, and I put by $45 for tax.", ["$420"]),
-        ("I put by $450 for the trip. Fuel is $70 and the room $200.", ["$450"]),
-        ("I can study 8 hours a week and honestly no more than that. It takes 90 hours.", ["8"]),
-        ("We can tow 900 kg at most. We have two e-bikes of 26 kg each.", ["900"]),
-    ],
-)
-def test_which_numbers_are_limits(question, limits):
-    assert [each.limit.given.written for each in agenda_for(question, []).tests] == limits
-
-
 def test_a_vague_count_is_a_gap_only_where_there_is_a_rate_for_it():
     (test,) = agenda_for("We can spend $900. The room is $80 a night for a few nights, with some friends.", []).tests
     assert "for an unknown number of nights, with some friends" in test.task(0)

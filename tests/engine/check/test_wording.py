@@ -6,10 +6,6 @@ from counterpanel_engine.protocols.check.agenda import agenda_for
 from counterpanel_engine.protocols.check.limit_tests import LimitTest
 
 
-def limits_in(question):
-    return [each.limit.said.written for each in agenda_for(question, []).tests if isinstance(each, LimitTest)]
-
-
 def claims_in(question):
     return [each.claim.given.written for each in agenda_for(question, []).tests if not isinstance(each, LimitTest)]
 
@@ -17,6 +13,10 @@ def claims_in(question):
 @pytest.mark.parametrize(
     ("question", "limits"),
     [
+        ("The car must not cost more than $420. Fuel is $70, and I put by $45 for tax.", ["$420"]),
+        ("I put by $450 for the trip. Fuel is $70 and the room $200.", ["$450"]),
+        ("I can study 8 hours a week and honestly no more than that. It takes 90 hours.", ["8"]),
+        ("We can tow 900 kg at most. We have two e-bikes of 26 kg each.", ["900"]),
         ("The pot is $900, and we won't spend more than that. Food is $300 and the band is $700.", ["$900"]),
         ("The slot is 45 minutes, and that is a hard stop. The talk is 30 minutes, the demo 20 minutes.", ["45"]),
         ("We go up to the lake on a train that costs $40. Our budget is $90, and lunch is $30.", ["$90"]),
@@ -27,8 +27,8 @@ def claims_in(question):
         ("Our budget is $900. The cabinet costs more than $400, and the sink is $200.", ["$900"]),
     ],
 )
-def test_limits(question, limits):
-    assert limits_in(question) == limits
+def test_which_numbers_are_limits(question, limits):
+    assert [each.limit.given.written for each in agenda_for(question, []).tests] == limits
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,8 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     in_cells = {abs(value) for grid in grids for row in grid.rows for value in row.values if value}
     wrong = {each.quote for each in sums if isinstance(each, Finding)}
     done |= {each for each in givens if each.sentence.text in wrong or (each.currency and each.value in in_cells)}
-    tests = list(_tests(own, givens, grids, done, untested, has_a_balance=bool(balances)))
+    limits = limits_among(givens, own)
+    tests = list(_tests(own, givens, limits, grids, done, untested, has_a_balance=bool(balances)))
     if len(tests) > MOST_TESTS:
         untested.append(f"Only the first {MOST_TESTS} of {len(tests)} limits and figures were tested.")
     lookup = DocumentLookup.of(question, in_files)
@@ -84,7 +85,7 @@ def agenda_for(question: str, files: Sequence[Attachment], language: str | None 
     reads_all = len(own) == len(asked) + len(in_files) and not any(file.contents.tables for file in files)
     is_short = sum(len(each.text) for each in own) <= _MOST_CASE_CHARS
     gaps = GapSearch(own, language or language_of(question)) if has_nothing and reads_all and is_short else None
-    has_a_limit = limits_among(givens, own) or any(each.kind in ("limit", "broken_limit") for each in settled)
+    has_a_limit = limits or any(each.kind in ("limit", "broken_limit") for each in settled)
     may_hide_one = reads_all and is_short and not (has_a_limit or untested or lookup or tests)
     search = _search(own, givens, {each.quote for each in sums}) if may_hide_one else None
     blanks = [each.phrase for each in givens if each.value is None and "?" not in each.written]
@@ -123,21 +124,22 @@ def _unread(
 def _tests(
     own: Sequence[Passage],
     givens: Sequence[Given],
+    limits: Sequence[Limit],
     grids: Sequence[Grid],
     done: set[Given],
     untested: list[str],
     *,
     has_a_balance: bool,
 ) -> Iterator[Translation]:
-    limits = limits_among(givens, own)
     tables = "\n".join(grid.text for grid in grids if len(grid.text) <= _MOST_TABLE_CHARS)[:_MOST_TABLE_CHARS]
     bounds = {each for limit in limits for each in (limit.given, limit.said)}
-    stated = claims_among(own, givens, has_tables=bool(tables), limits=[each.given for each in limits])
+    limited = [each.given for each in limits]
+    stated = claims_among(own, givens, limited, has_tables=bool(tables))
     claims = [each for each in stated if each.given not in done | bounds]
     origins = Origins(givens, grids)
     for claim in claims:
         shown = [each for each in givens if each is not claim.given and each.phrase in claim.case]
-        yield ClaimTest(claim, tables, origins.among(shown), [each.given for each in limits])
+        yield ClaimTest(claim, tables, origins.among(shown), limited)
     if any(each.is_a_problem for each in claims):
         # What someone has in a set problem is no limit on the user's plan.
         return

@@ -7,14 +7,13 @@ from counterpanel_engine import text
 from counterpanel_engine.figures.arithmetic import shown
 from counterpanel_engine.figures.formulas import UNKNOWN
 from counterpanel_engine.figures.measures import measure_named
-from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import (
     CLAUSE_BREAK,
     HOURS_AND_MINUTES,
     KIND_OF_TIME,
     Given,
-    givens_in,
+    givens_of,
     stem,
     stems,
 )
@@ -27,7 +26,7 @@ _REFERS_BACK = re.compile(r"(it|that|which|this|they|he|she|at|for|of)\b|\W*$", 
 
 def with_gaps_marked(case: str, unit: Given) -> str:
     """A gap is spelled one way. "A few nights" is one if something is priced by the night, or nights are limited."""
-    for each in reversed([each for each in _givens(case) if each.value is None]):
+    for each in reversed([each for each in givens_of(case) if each.value is None]):
         case = f"{case[: each.start]}{UNKNOWN}{case[each.end :]}"
     rated = {stem(each.lower()) for each in _RATE.findall(case)} | stems(unit.noun)
     vague = re.compile(rf"{cues.pattern('vague').pattern}(?= (?:{KIND_OF_TIME} )?(?P<noun>\w+s)\b)", re.IGNORECASE)
@@ -39,7 +38,7 @@ def with_unpriced_marked(case: str, unit: Given) -> str:
     if not (unit.currency or (measure_named(unit.noun) and not unit.span)):
         return case
     cue, lacking = ("charged", "cost") if unit.currency else ("loaded", f"number of {unit.noun}")
-    givens, waiver = _givens(case), cues.pattern("waived", "negation", *["wished"] * bool(unit.currency))
+    givens, waiver = givens_of(case), cues.pattern("waived", "negation", *["wished"] * bool(unit.currency))
     priced = [each for each in givens if each.currency or each.scale_to(unit)]
     breaks = list(CLAUSE_BREAK.finditer(case))
     for start, closing in reversed(list(zip([0, *(each.end() for each in breaks)], breaks, strict=False))):
@@ -57,10 +56,10 @@ def with_unpriced_marked(case: str, unit: Given) -> str:
 
 def with_guesses_unknown(arithmetic: str, case: str) -> str:
     """A model that makes up a figure for an item has shown that the item needs one."""
-    sentences = {each: bool(_givens(each)) for each in text.sentences(case)}
+    sentences = {each: bool(givens_of(each)) for each in text.sentences(case)}
     with_figures = stems(" ".join(each for each, has in sentences.items() if has))
     without = stems(" ".join(each for each in sentences if not cues.found("waived", each))) - with_figures
-    values = {each.value for each in _givens(case) if each.value}
+    values = {each.value for each in givens_of(case) if each.value}
     # It may have multiplied in its head.
     known = {0, *values, *(one * other for one in values for other in values)}
 
@@ -79,13 +78,9 @@ def with_round_trips_plain(case: str) -> str:
 
 def in_one_unit(case: str, unit: Given) -> str:
     """With hours as minutes, or tonnes as kilograms."""
-    for each in reversed(_givens(case)):
+    for each in reversed(givens_of(case)):
         scale = each.scale_to(unit)
         if each.value and scale and each.noun and (scale != 1 or HOURS_AND_MINUTES.match(case, each.start)):
             rest = each.after_noun + case[each.clause[1] :]
             case = f"{case[: each.start]}{shown(each.value * scale)} {unit.noun}{rest}"
     return case
-
-
-def _givens(case: str) -> list[Given]:
-    return givens_in([Passage("", case)])

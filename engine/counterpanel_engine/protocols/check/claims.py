@@ -37,7 +37,7 @@ class Claim:
 
 
 def claims_among(
-    sentences: Sequence[Passage], givens: Sequence[Given], *, has_tables: bool, limits: Sequence[Given] = ()
+    sentences: Sequence[Passage], givens: Sequence[Given], limits: Sequence[Given], *, has_tables: bool
 ) -> Iterator[Claim]:
     working = [each for each in sentences if _WORKING.search(each.text)]
     stated = [each for each in givens if each.value is not None and not _is_in(each.sentence, working)]
@@ -69,12 +69,13 @@ def _has_sources(given: Given, givens: Sequence[Given]) -> bool:
 
 def _comes_first(given: Given, givens: Sequence[Given]) -> bool:
     """As in "It works out at $40 each. The room is ...", with the figures behind it still to come."""
-    at = givens.index(given)
-    later = [each for each in givens[at + 1 :] if each.currency == given.currency]
+    priced = (each for each in givens if each.currency)
+    if next(priced, None) is not given:
+        return False
     is_worked_out = re.match(r"(It|That|This)( all)? (works out|comes out|adds up) ", given.sentence.text)
     is_split = cues.found("split", given.sentence.text) and re.match(r" (each|a head|per (person|head))\b", given.after)
     is_said = is_split or (is_worked_out and _follows(given, givens, "result"))
-    return bool(is_said and given.currency and len(later) > 1 and not any(each.currency for each in givens[:at]))
+    return bool(is_said) and sum(each.currency == given.currency for each in priced) > 1
 
 
 def _is_an_item(given: Given, givens: Sequence[Given], limits: Sequence[Given]) -> bool:
@@ -130,7 +131,7 @@ def _hidden(
         blanked = given.sentence.text[: given.start] + blank + (f"{given.after}." if re.search(r"\d", rest) else rest)
     kept = [each for each in sentences[:at] if not _is_in(each, working)]
     sources = [each for each in givens[: givens.index(given)] if not _is_in(each.sentence, working)]
-    after = [each for each in sentences[at + 1 :] if _comes_first(given, givens) and not _is_in(each, working)]
+    after = [each for each in sentences[at + 1 :] if not _is_in(each, working)] if _comes_first(given, givens) else []
     sources += [each for each in givens if _is_in(each.sentence, after)]
     has_sources = has_tables or _has_sources(given, [*sources, given])
     if not blanked or not has_sources or any(each.value == given.value for each in sources):

@@ -74,8 +74,11 @@ def check_times(sentences: Sequence[Passage]) -> Iterator[Outcome]:
 
 def check_journey(sentences: Sequence[Passage], givens: Sequence[Given]) -> Iterator[Outcome]:
     """Adds up what must be done between setting out and a deadline, where those are the only two times."""
-    said = [(sentence, found) for sentence in sentences for found in CLOCK.finditer(sentence.text)]
-    times = [each for at, each in enumerate(said) if all(each[1][0] != earlier[0] for _, earlier in said[:at])]
+    first_said: dict[str, tuple[Passage, re.Match[str]]] = {}
+    for sentence in sentences:
+        for found in CLOCK.finditer(sentence.text):
+            first_said.setdefault(found[0], (sentence, found))
+    times = list(first_said.values())
     if len(times) == 1:
         times += [(sentence, found) for sentence in sentences for found in _BARE_HOUR.finditer(sentence.text)]
     every = list(_lengths(givens))

@@ -141,8 +141,13 @@ def givens_in(sentences: Iterable[Passage]) -> list[Given]:
     kinds = {each.written.partition("$")[0] for each in dollars}
     if len(kinds) == 2 and "" in kinds and not dollars[0].written.startswith("$"):
         # After "NZ$900", people write a bare sign for the same dollar.
-        return [replace(each, currency="$") if each in dollars else each for each in givens]
+        return [replace(each, currency="$") if "$" in each.written else each for each in givens]
     return givens
+
+
+def givens_of(words: str) -> list[Given]:
+    """Of a text that has no place in the question or a file."""
+    return givens_in([Passage("", words)])
 
 
 def _is_a_year(mention: Mention, sentence: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from counterpanel_engine.figures.formulas import UNKNOWN, worked_steps
@@ -117,7 +117,8 @@ class LimitTest(Translation):
             origins.formula(plan.term, writer), with_the_limit.formula(bound.term, writer), writer
         )
         sides = Sides(plan.value, bound.value, working, next(iter(plan.unknowns), None), recipe)
-        return self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
+        worked = self.limit.held_against(sides, may_omit=not self.amounts <= plan.numbers | bound.numbers)
+        return replace(worked, arithmetic=arithmetic)
 
     def with_unknown(self, thing: str, arithmetic: str) -> Worked | None:
         """The same arithmetic, with one more thing in its total. With none, the total is that thing alone."""

@@ -96,7 +96,7 @@ class Limit:
         return f"{money(value / self._scale, self.given.currency)} {self.given.noun}".strip()
 
 
-def limits_among(givens: Sequence[Given], sentences: Sequence[Passage] = ()) -> list[Limit]:
+def limits_among(givens: Sequence[Given], sentences: Sequence[Passage]) -> list[Limit]:
     shares = list(_shares(givens, sentences))
     taken = {each for limit in shares for each in (limit.given, limit.said)}
     worded = [each for each in _worded_as_limits(givens) if each.given not in taken]

@@ -12,9 +12,8 @@ from pydantic import Field
 from counterpanel_engine import text
 from counterpanel_engine.forms.contract import Contract, Form
 from counterpanel_engine.forms.leaves import Line
-from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.protocols.check import cues
-from counterpanel_engine.protocols.check.givens import Given, givens_in, stems
+from counterpanel_engine.protocols.check.givens import Given, givens_of, stems
 from counterpanel_engine.rounds import prompts
 
 _BREAK = re.compile(r"[;:] |, (?:and |but |so )?| (?:and|but|so) (?=(?:I|we|there)\b)")
@@ -65,8 +64,9 @@ class OmissionSearch:
         """The first of the things for which the case gives no figure."""
         things = [each.strip(" .") for each in said.things.split(",")]
         priced = stems(" ".join(each.words for each in self.parts if each.has_a_figure))
+        listed = stems(said.things)
         for at, part in enumerate(self.parts):
-            if part.has_a_figure or not part.is_added or self._may_be_priced_after(at, stems(said.things)):
+            if part.has_a_figure or not part.is_added or self._may_be_priced_after(at, listed):
                 continue
             for thing, named in zip(things, map(stems, things), strict=True):
                 if 2 * len(named & stems(part.words)) >= len(named) > 0 and not named & priced:
@@ -96,7 +96,7 @@ def _parts(sentence: str, unit: Given) -> Iterator[_Part]:
 
 
 def _may_be_in(unit: Given, piece: str) -> bool:
-    givens = givens_in([Passage("", piece)])
+    givens = givens_of(piece)
     return not givens or any(each.scale_to(unit) or re.match(r"\W*\d", each.written) for each in givens)
 
 
@@ -106,4 +106,4 @@ def _is_a_bare_name(piece: str) -> bool:
 
 
 def _has_a_figure(piece: str) -> bool:
-    return bool(givens_in([Passage("", piece)])) or cues.found("figure_in_words", piece)
+    return bool(givens_of(piece)) or cues.found("figure_in_words", piece)

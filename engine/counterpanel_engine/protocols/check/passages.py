@@ -31,7 +31,7 @@ _WORKS_ALONE = re.compile(r"client|customer|freelanc|consult|self-employ|for mys
 
 def unsafe_premises(sentences: Sequence[Passage]) -> Iterator[Finding]:
     premise = re.compile(rf"{cues.pattern('reason', 'belief').pattern}.*{cues.pattern('absolute').pattern}", re.I)
-    # "My savings must never drop below $500" is a rule, and no belief.
+    # "My rule is that savings never drop below $500" states no belief.
     beliefs = [each for each in sentences if not cues.found("never_past", each.text)]
     for each in [each for each in beliefs if premise.search(each.text)][:_MOST_OF_A_KIND]:
         asked = "Your plan treats this as certain. What happens to you if it turns out to be false?"

@@ -123,10 +123,7 @@ def run(agenda: Agenda, session: Session) -> Checked:
             asked += (said := _about(session, examples).ask_many(look, asks))
             for trial, each in zip(waiting, said, strict=True):
                 if each.value and (worked := trial.test.work_out(each.value.arithmetic, method)):
-                    outcome = worked.outcome.model_copy(update={"reply": (trial.label, look)})
-                    trial.looks.append(
-                        (each.author, replace(worked, outcome=outcome, arithmetic=each.value.arithmetic))
-                    )
+                    trial.looks.append(_look(each.author, worked, (trial.label, look)))
     if not any(each.agreed or each.is_proven for each in trials):
         for trial in trials:
             trial.looks += _omissions(trial, session, asked)
@@ -177,11 +174,14 @@ def _omissions(trial: _Trial, session: Session, asked: list[SeatResult[Any]]) ->
         thing = search.lacking(said.value) if said.value else None
         if not (thing and (worked := test.with_unknown(thing, arithmetic)) and worked.lacks):
             return []
-        outcome = worked.outcome.model_copy(update={"reply": (_LISTER, look)})
-        found.append((said.author, replace(worked, outcome=outcome)))
+        found.append(_look(said.author, worked, (_LISTER, look)))
         if any(worked.bears_out(other) for _, other in [*trial.looks, *found[:-1]]):
             return found
     return []
+
+
+def _look(author: Model, worked: Worked, reply: tuple[str, str]) -> _Look:
+    return author, replace(worked, outcome=worked.outcome.model_copy(update={"reply": reply}))
 
 
 def _trials(agenda: Agenda) -> list[_Trial]:

@@ -36,7 +36,7 @@ class Worked:
     sources: frozenset[Fraction] = frozenset()
     """The numbers from which it derived a claimed figure."""
     arithmetic: str = ""
-    """As the model wrote it."""
+    """That of a limit, as the model wrote it."""
 
     @classmethod
     def lacking(cls, name: str, finding: Finding) -> "Worked":
