@@ -141,7 +141,7 @@ def test_template_syntax_in_a_question_stays_text():
 def test_every_seat_is_told_the_language(kind):
     for language, told in ((None, "the same language as the question"), ("Welsh", "Write in Welsh")):
         _, author = run_scripted(kind(question=QUESTION, language=language))
-        assert all(told in asked.prompt for asked in author.asked)
+        assert all(told in asked.prompt for asked in author.asked if asked.step != "match")
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ _STEPS = {
     "broken_by": "limit",
     "questions": "gaps",
     "things": "items",
+    "views": "match",
 }
 _USUAL = {"broken_by": "nothing", "answer": "42", "program": "print(6 * 7)"}
 

@@ -14,6 +14,7 @@ _INDEPENDENCE = {
     "models": "They are not known to be of different families, so they may share a mistake.",
     "methods": "It sat alone.",
 }
+_ONE_VOICE = "The first answers that could be used all came from one model, so there is no second opinion."
 
 
 def seats_by_model(seats: Sequence[FilledSeat]) -> list[str]:
@@ -25,7 +26,8 @@ def seats_by_model(seats: Sequence[FilledSeat]) -> list[str]:
 
 def who_sat(run: Run) -> Blocks:
     if names := plain_names(seat.model for seat in run.seats):
-        worth = _INDEPENDENCE.get(run.independence or "", "")
+        is_one_of_several = run.independence == "methods" and len(names) > 1
+        worth = _ONE_VOICE if is_one_of_several else _INDEPENDENCE.get(run.independence or "", "")
         yield Block("note", f"{listed(names.values())}. {worth}".strip(), "Models" if len(names) > 1 else "Model")
     elif run.calls and run.status != "running":
         yield Block("note", "No model's reply was used.")

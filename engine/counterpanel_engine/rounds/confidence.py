@@ -12,7 +12,7 @@ def capped(
 ) -> tuple[int, str | None]:
     """The confidence to show and, if that is less than was stated, the reason."""
     caps = [
-        (2, "one model sat alone", independence(authors) in (None, "methods")),
+        (2, "only one model answered", independence(authors) in (None, "methods")),
         (3, "the check left questions open", open_findings > 0),
         (3, "the seats disagreed", len(tally) > 1),
         (3, "a reviewer objected", is_blocked),

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 
 from pydantic import BaseModel
 
 from counterpanel_engine import text
-from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.forms.leaves import Choice
 
 ANOTHER = "another"
 _STANCE = re.compile(r"(yes|no)(?:[,.:;!]| [-–—]|$)(?! *(?:but|if|only|unless|though)\b)", re.IGNORECASE)
-_DENIAL = re.compile(r"\b(no|not|never|cannot|\w+n['’]t)\b", re.IGNORECASE)
 _SMALL_WORDS = frozenset(["the", "you", "we", "i", "should", "think", "believe", "that", "is", "are", "really"])
 
 
@@ -39,10 +36,13 @@ class Positions:
         return answer
 
     def join(self, kept: str, other: str) -> None:
-        """Counts the other as the same position from now on, unless the two plainly differ."""
-        if kept != other and {kept, other} <= set(self._known) and _marks(kept) == _marks(other):
+        """Counts the other as the same position from now on."""
+        if kept != other and {kept, other} <= set(self._known):
             self._known.remove(other)
             self._joined[other] = kept
+
+    def wordings_of(self, position: str) -> list[str]:
+        return [position, *(other for other, kept in self._joined.items() if kept == position)]
 
     def choice(self) -> Choice:
         return Choice.of(self._known if self.are_options else [*self._known, ANOTHER])
@@ -51,16 +51,18 @@ class Positions:
         return iter(self._known)
 
 
-def _marks(answer: str) -> tuple[bool, set[Fraction]]:
-    """What two wordings of one view must share: whether they deny, and their figures."""
-    return bool(_DENIAL.search(answer)), {each.number.value for each in numbers_in(answer)}
+def are_opposed(first: str, second: str) -> bool:
+    return {_stance(first), _stance(second)} == {"yes", "no"}
+
+
+def _stance(answer: str) -> str | None:
+    return found[1].lower() if (found := _STANCE.match(answer)) else None
 
 
 def _is_one_view(first: str, second: str) -> bool:
     """Where code can tell: both open with the same yes or no, or they differ only in small words."""
-    stances = [found[1].lower() if (found := _STANCE.match(each)) else None for each in (first, second)]
-    if all(stances):
-        return stances[0] == stances[1]
+    if _stance(first) and _stance(second):
+        return not are_opposed(first, second)
     ours, theirs = ([word.strip(".,;!") for word in text.wording(each).split()] for each in (first, second))
     return [word for word in ours if word not in _SMALL_WORDS] == [word for word in theirs if word not in _SMALL_WORDS]
 
@@ -76,6 +78,10 @@ def tally(held: Mapping[str, str]) -> list[Count]:
 
 def is_unanimous(counts: Sequence[Count]) -> bool:
     return len(counts) == 1 and len(counts[0].holders) > 1
+
+
+def has_majority(counts: Sequence[Count]) -> bool:
+    return bool(counts) and 2 * len(counts[0].holders) > sum(len(each.holders) for each in counts)
 
 
 def tally_lines(counts: Sequence[Count]) -> list[str]:

@@ -109,7 +109,7 @@ def test_a_go_over_a_block_is_shown_with_its_conditions(answer, shown):
 
 @pytest.mark.parametrize(
     ("models", "splits", "shown", "because"),
-    [(TRIO, False, 5, None), (TRIO, True, 3, "the seats disagreed"), ([QWEN], False, 2, "one model sat alone")],
+    [(TRIO, False, 5, None), (TRIO, True, 3, "the seats disagreed"), ([QWEN], False, 2, "only one model answered")],
 )
 def test_code_caps_the_judges_confidence(models, splits, shown, because):
     def script(asked):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.protocols.check.agenda import agenda_for
 from counterpanel_engine.protocols.check.protocol import CheckRequest
@@ -460,3 +461,11 @@ def test_code_takes_one_of_two_things_to_choose_between(height, fails):
     assert price.by_code() is None
     assert (size.by_code() and size.by_code().value) == (-10 if fails else None)
     assert agenda_for(f"{plan} Should we buy them?", []).tests[0].by_code().value == -300
+
+
+@pytest.mark.parametrize(("models", "is_alone"), [([QWEN], True), ([QWEN, GEMMA], False)])
+def test_a_model_is_said_to_sit_alone_only_if_no_other_is_named(models, is_alone):
+    run, _ = checked(TRIP, {"qwen": [OVER, OVER], "gemma": [REFUSED]}, models)
+    (said,) = (block.text for block in run_document(run) if block.label in ("Model", "Models"))
+    assert run.independence == "methods"
+    assert ("sat alone" in said, "no second opinion" in said) == (is_alone, not is_alone)

@@ -48,6 +48,11 @@ class Agenda:
     def needs_models(self) -> bool:
         return bool(self.tests or self.lookup or self.gaps or self.search)
 
+    def without_questions(self) -> "Agenda":
+        """For a text that may be no plan: its figures are tested, and nothing is asked about the rest."""
+        settled = [each for each in self.settled if isinstance(each, Passed) or each.holds]
+        return Agenda(settled, self.tests, search=self.search)
+
 
 def agenda_for(question: str, files: Sequence[Attachment], language: str | None = None) -> Agenda:
     asked, prose = sentences_of(question), [sentences_in(file) for file in files]
@@ -172,7 +177,3 @@ def _search(own: Sequence[Passage], givens: Sequence[Given], sums: set[str]) -> 
 
 def _case_of(passages: Sequence[Passage]) -> str:
     return " ".join(each.text if each.text[-1] in ".?!:;" else f"{each.text};" for each in passages)
-
-
-def settled_by_code(question: str, files: Sequence[Attachment]) -> list[Outcome]:
-    return [each for each in agenda_for(question, files).settled if isinstance(each, Passed) or each.holds]

@@ -21,15 +21,16 @@ from counterpanel_engine.forms.contract import (
 )
 from counterpanel_engine.forms.leaves import Choice, Line
 from counterpanel_engine.protocols.panel.result import Attack, AttackKind, Basis, Stance, Standing
-from counterpanel_engine.rounds.positions import ANOTHER, Count, Positions
+from counterpanel_engine.rounds.positions import ANOTHER, Count, Positions, has_majority
 
-NO_ATTACK, NOBODY = "none", "nobody"
+NO_ATTACK = "none"
 MOST_ATTACKS = 2
 _MOST_QUOTABLE_SENTENCES = 200
 # A condition that says nothing is shown as missing; it does not cost the reply.
 _Loose = Annotated[str, Line("PHRASE", tokens=24, checked=False)]
 _OwnWords = Annotated[Phrase, When("position", ANOTHER)]
 _SUM = r"/ [0-9(][-+*\/(). 0-9]{2,80} = -?[0-9]+(\.[0-9]+)?\n/"
+_ANSWER, _REASON = "So my answer, in one short sentence, is", "The deciding reason"
 _LOOK_AT, _WOULD_SINK = "Data or test to look at", "The claim is false if that shows"
 
 
@@ -43,7 +44,7 @@ class KeyClaim(Contract):
 
 class FirstAnswer(Contract):
     claims: Annotated[list[KeyClaim], UpTo(3)] = Field(title="Key claims", min_length=2)
-    position: Phrase = Field(title="So my answer, in one short sentence, is")
+    position: Phrase = Field(title=_ANSWER)
     confidence: Confidence = Field(title=CONFIDENCE)
 
 
@@ -65,7 +66,6 @@ class WrittenAttack(Contract):
 
 
 class CrossCritique(Contract):
-    same_view: str = Field(default=NOBODY, title="Whose answer is the same as mine, only in other words")
     attacks: list[WrittenAttack] = Field(title="Attacks")
     agreements: Annotated[list[Restatement], UpTo(1)] = Field(title="Do I really agree with any of their claims?")
 
@@ -141,25 +141,27 @@ class _Findings(Contract):
     would_reverse: Annotated[list[Restatement], UpTo(2)] = Field(
         title="Findings that would reverse the conclusion", min_length=1
     )
-    reasoning: Restatement = Field(title="The deciding reason")
+    reasoning: Restatement = Field(title=_REASON)
 
 
 class Synthesis(_Placed, _Findings):
     confidence: Confidence = Field(title=CONFIDENCE)
 
 
-def first_answer_form(options: Sequence[str]) -> Form[FirstAnswer]:
-    return Form.of(FirstAnswer, position=Choice.of(options)) if options else Form.of(FirstAnswer)
+def first_answer_form(options: Sequence[str], flaw: str | None = None) -> Form[FirstAnswer]:
+    group = layout(FirstAnswer).having(position=Choice.of(options)) if options else layout(FirstAnswer)
+    return Form(FirstAnswer, group.headed(position=_after(flaw, _ANSWER)))
+
+
+def _after(flaw: str | None, heading: str) -> str:
+    """Told of a flaw only in the brief, a small model has forgotten it by the time that it decides."""
+    return f"Code has shown this: {flaw} {heading}" if flaw else heading
 
 
 def critique_form(
-    claims: Sequence[str],
-    question: str,
-    positions: Positions | None,
-    from_files: Sequence[str] = (),
-    others: Sequence[str] = (),
+    claims: Sequence[str], question: str, positions: Positions | None, from_files: Sequence[str] = ()
 ) -> Form[CrossCritique]:
-    """With `positions`, the final answer is joined to the critique. `others` are the letters of those who may agree."""
+    """With `positions`, the final answer is joined to the critique."""
     quotable = [*text.sentences(question)[:_MOST_QUOTABLE_SENTENCES], *from_files]
     attack = layout(WrittenAttack).having(
         quote=Choice.of(claims, by_excerpt=True),
@@ -167,7 +169,6 @@ def critique_form(
     )
     contract = CritiqueAndLastAnswer if positions else CrossCritique
     group = layout(contract).having(attacks=Listing([attack] * MOST_ATTACKS, 0)).without("responses")
-    group = group.having(same_view=Choice.of([NOBODY, *others])) if others else group.without("same_view")
     if positions:
         group = group.having(position=positions.choice())
     # A grammar can spare the second call that a panelist who only agrees would cost.
@@ -185,12 +186,21 @@ def grounds_form(attacks: Sequence[Attack], positions: Positions) -> Form[Ground
 
 
 def synthesis_form(
-    attacks: Sequence[Attack], positions: Positions, *, split: bool, tally: Sequence[Count] = ()
+    attacks: Sequence[Attack],
+    positions: Positions,
+    *,
+    split: bool,
+    tally: Sequence[Count] = (),
+    flaw: str | None = None,
 ) -> Form[Synthesis]:
     # A facilitator reasons about panelists by letter. Offered bare answers, it sided with B and then picked A's.
     held = {each.position: f"that of Panelist {' and '.join(each.holders)}: " for each in tally}
     answers = Choice({answer: held.get(answer, "") + label for answer, label in positions.choice().labels.items()})
-    group = layout(Synthesis).having(position=answers).headed(position="So the answer that this reason supports is")
+    group = layout(Synthesis).having(position=answers)
+    group = group.headed(reasoning=_after(flaw, _REASON), position="So the answer that this reason supports is")
+    if split and tally and not has_majority(tally):
+        # Asked for a minority, it invents a majority.
+        group = group.headed(minority_view="The strongest other view")
     if split:
         # Free answers may differ only in wording, which is no disagreement.
         group = group.having(disagreements=group["disagreements"].at_least(int(positions.are_options)))

@@ -1,7 +1,7 @@
 """Rounds 1 to 3 of a panel: blind answers, cross-critique, final positions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
 from counterpanel_engine.material.sources import Material
@@ -18,6 +18,7 @@ from counterpanel_engine.protocols.panel.result import (
     Response,
     Rounds,
 )
+from counterpanel_engine.protocols.panel.views import Matcher
 from counterpanel_engine.rounds import prompts
 from counterpanel_engine.rounds.positions import Positions
 from counterpanel_engine.rounds.seating import Seat, letter
@@ -46,10 +47,11 @@ class Panelist:
 
 
 class Debate:
-    def __init__(self, request: PanelRequest, session: Session) -> None:
+    def __init__(self, request: PanelRequest, session: Session, seated: Sequence[Model]) -> None:
         self._request, self._session = request, session
         self._material = Material(request.question, request.attachments)
         self.positions = Positions(request.options)
+        self.matcher = Matcher(request.question, self.positions, session, seated)
         self.panelists: list[Panelist] = []
         self.authors: list[Model] = []
 
@@ -64,9 +66,9 @@ class Debate:
             final=[each.final for each in self.panelists if each.final],
         )
 
-    def answer_blind(self, seats: list[Seat]) -> None:
+    def answer_blind(self, seats: list[Seat], flaw: str | None) -> None:
         options, methods = self._request.options, load("methods")["method"]
-        form = contracts.first_answer_form(options)
+        form = contracts.first_answer_form(options, flaw)
         asks = [
             Ask(seat, prompts.render("panel/blind", method=method, options=options), form)
             for seat, method in zip(seats, methods, strict=False)
@@ -92,11 +94,13 @@ class Debate:
                     confidence=written.confidence,
                 )
                 self.panelists.append(Panelist(letter(index), outcome.seat, outcome.author, blind))
+        self.matcher.join_alike()
+        for each in self.panelists:
+            each.blind.position = self.positions.place(each.blind.position)
 
     def cross_critique(self) -> None:
         asks = [self._critique_ask(each, insist=False) for each in self.panelists]
         outcomes = self._ask(JOINED if self._request.quick else CRITIQUE, asks)
-        self._join_views([each.value.same_view if each.value else contracts.NOBODY for each in outcomes])
         for panelist, outcome in zip(self.panelists, outcomes, strict=True):
             panelist.seat = outcome.seat
             self._record_critique(panelist, outcome)
@@ -106,14 +110,6 @@ class Debate:
             self._record_critique(panelist, outcome)
             if panelist.critique and not panelist.critique.attacks:
                 self._session.warn("no-dispute", f"{panelist.seat.label} disputed nothing, even when asked again.")
-
-    def _join_views(self, named: list[str]) -> None:
-        """Two answers count as one view if each panelist names the other, and code sees nothing against it."""
-        for (first, its), (second, theirs) in combinations(zip(self.panelists, named, strict=True), 2):
-            if (its, theirs) == (second.letter, first.letter):
-                self.positions.join(first.blind.position, second.blind.position)
-        for each in self.panelists:
-            each.blind.position = self.positions.place(each.blind.position)
 
     def state_final_positions(self) -> None:
         faced = [self._attacks_on(each) for each in self.panelists]
@@ -158,7 +154,7 @@ class Debate:
             self._settle_reversal(panelist, change, outcome.value)
 
     def _settle_reversal(self, panelist: Panelist, change: Change, grounds: contracts.Grounds | None) -> None:
-        position = self.positions.place(grounds.stated) if grounds else change.after
+        position = self.matcher.place(grounds.stated, change.before) if grounds else change.after
         if position == change.before:
             change.status = "withdrawn"
         elif grounds and grounds.rests_on != contracts.NO_ATTACK:
@@ -188,10 +184,7 @@ class Debate:
         claims = [claim.text for answer in others for claim in answer.claims]
         question = self._request.question
         from_files = self._material.quotable(" ".join([*claims, question]), _MOST_QUOTABLE_FROM_FILES)
-        differing = [each.panelist for each in others if each.position != panelist.blind.position]
-        form = contracts.critique_form(
-            claims, question, positions, from_files, [] if self._request.options else differing
-        )
+        form = contracts.critique_form(claims, question, positions, from_files)
         return Ask(panelist.seat, task, form, own_turn=_own_turn(panelist))
 
     def _record_critique(self, panelist: Panelist, outcome: SeatResult[contracts.CrossCritique]) -> None:
@@ -220,7 +213,7 @@ class Debate:
     def _record_final(
         self, panelist: Panelist, written: contracts.LastAnswer, author: Model, attacks: list[Attack]
     ) -> None:
-        position = self.positions.place(written.stated)
+        position = self.matcher.place(written.stated, panelist.blind.position)
         panelist.final = FinalPosition(
             panelist=panelist.letter,
             model=author.name,

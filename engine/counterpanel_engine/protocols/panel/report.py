@@ -21,6 +21,7 @@ from counterpanel_engine.reports.blocks import (
 from counterpanel_engine.reports.layout import Layout, fits_a_headline, headline
 from counterpanel_engine.reports.page_one import Part, part
 from counterpanel_engine.reports.pictures import Move, Moves
+from counterpanel_engine.rounds.positions import has_majority
 from counterpanel_engine.rounds.seating import panelist_label
 from counterpanel_engine.text.display import spaced
 
@@ -40,22 +41,27 @@ class PanelLayout(Layout):
     shows_key_figures = True
 
     def __init__(self, result: PanelResult, *, quick: bool) -> None:
-        self._result, self._check = result, CheckLayout(CheckResult(findings=result.findings))
+        self._result, self._check = result, CheckLayout(CheckResult(findings=result.findings, passed=result.passed))
         self._critique_round, self._final_round = (JOINED, JOINED) if quick else (CRITIQUE, FINAL)
 
     def headline(self) -> Block:
+        """A flaw that was worked out comes before the panel's opinion, which code cannot hold to it."""
+        if self._result.findings:
+            return self._check.headline()
         if conclusion := self._result.conclusion:
-            return headline("held" if self._result.findings else "neutral", conclusion.position, source=_FACILITATOR)
+            return headline("neutral", conclusion.position, source=_FACILITATOR)
         return headline("held", "The panel reached no conclusion")
 
     def reason(self) -> Blocks:
         if conclusion := self._result.conclusion:
-            if not fits_a_headline(conclusion.position):
-                yield Block("lead", conclusion.position, "Conclusion", source=_FACILITATOR)
+            if self._result.findings or not fits_a_headline(conclusion.position):
+                yield Block("lead", conclusion.position, "The panel's conclusion", source=_FACILITATOR)
             yield Block("lead", conclusion.reasoning, "Why", source=_FACILITATOR)
 
     def trust(self) -> Blocks:
         result = self._result
+        if result.findings:
+            yield from self._check.trust()
         if not (conclusion := result.conclusion):
             if result.final_tally:
                 yield Block("text", "The facilitator gave no usable conclusion, so there is only code's tally.")
@@ -68,12 +74,13 @@ class PanelLayout(Layout):
             support = f"It has no majority: {support}"
         if conclusion.facilitators_own:
             support = "It is the facilitator's own view; no panelist holds it."
-        opinion = f"This is the models' opinion, with a confidence of {conclusion.confidence} of 5{capped}."
+        what = "The conclusion" if result.findings else "This"
+        opinion = f"{what} is the models' opinion, with a confidence of {conclusion.confidence} of 5{capped}."
         yield Block("text", f"{opinion} {support}")
 
     def summary(self) -> Iterator[Part]:
         result = self._result
-        yield from self._check.findings()
+        yield from self._check.findings(self.headline().text)
         if conclusion := result.conclusion:
             yield part(section("What to do next", said_by(_FACILITATOR, self._next(conclusion))), 8, digest=True)
         yield part(section("Where the panel stood", self._standings()), 7, digest=True)
@@ -84,6 +91,7 @@ class PanelLayout(Layout):
             accepted = [each.attack for each in conclusion.critiques if each.standing == "accepted"]
             fallen = items("", dict.fromkeys(f"“{attack.quote}”" for attack in accepted))
             yield part(section("Claims that fell", said_by(_FACILITATOR, fallen)), 3, most=3, digest=True)
+        yield from self._check.coverage(weight=4)
 
     def _next(self, conclusion: Conclusion) -> Blocks:
         yield Block("item", "Look for evidence that would reverse this conclusion:")
@@ -184,7 +192,8 @@ class PanelLayout(Layout):
         yield Block("text", conclusion.position, "Position", source=_FACILITATOR)
         yield Block("text", conclusion.reasoning, "Why", source=_FACILITATOR)
         yield from said_by(_FACILITATOR, items("Would reverse it", conclusion.would_reverse))
-        yield from said_by(_FACILITATOR, items("Minority view", filter(None, [conclusion.minority_view])))
+        other = "Minority view" if has_majority(self._result.final_tally) else "Other view"
+        yield from said_by(_FACILITATOR, items(other, filter(None, [conclusion.minority_view])))
         for each in conclusion.critiques:
             attacker = _panelist(each.attack.by, self._critique_round)
             yield Block("item", each.attack.argument, f"Attack by {each.attack.by}, {each.standing}", source=attacker)

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from counterpanel_engine.domain.run import MainPoints, Run
-from counterpanel_engine.protocols.check.result import Finding
+from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.rounds.positions import Count, tally_lines
 
 Basis = Literal["fact", "speculation"]
@@ -144,7 +144,8 @@ class PanelResult(BaseModel):
     changes: list[Change] = []
     unanimous: bool = False
     findings: list[Finding] = []
-    """The flaws that code alone found in the question and its files."""
+    """The flaws that the check found in the question and its files."""
+    passed: list[Passed] = []
 
 
 class PanelRun(Run):

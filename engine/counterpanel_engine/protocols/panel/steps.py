@@ -7,8 +7,8 @@ from dataclasses import replace
 from counterpanel_engine.domain.protocol import Ending, Round
 from counterpanel_engine.forms.base import Rejected
 from counterpanel_engine.protocols.check import steps as check
-from counterpanel_engine.protocols.check.agenda import Agenda, settled_by_code
-from counterpanel_engine.protocols.panel import contracts
+from counterpanel_engine.protocols.check.agenda import Agenda
+from counterpanel_engine.protocols.panel import contracts, views
 from counterpanel_engine.protocols.panel.debate import BLIND, CRITIQUE, FINAL, JOINED, Debate
 from counterpanel_engine.protocols.panel.request import PanelRequest
 from counterpanel_engine.protocols.panel.result import Agreement, Conclusion, Disagreement, PanelResult, WeighedCritique
@@ -46,34 +46,33 @@ def rounds(request: PanelRequest, models: Sequence[Model]) -> list[Round]:
         ]
     planned = [
         Round(BLIND, panelists, 0, answer, blind=True),
+        *([] if request.options else [views.planned(count, [each.model for each in [*panelists, facilitator]])]),
         *debate,
         Round(SYNTHESIS, [facilitator], count * (answer + final), count * attacks + _SYNTHESIS_TOKENS),
     ]
     return [replace(each, thinks=False) for each in planned]
 
 
-def run(request: PanelRequest, session: Session) -> Ending[PanelResult]:
+def run(request: PanelRequest, agenda: Agenda, session: Session) -> Ending[PanelResult]:
     seats, facilitator = _roster(request, session.models)
-    # The question is seldom a plan, so only what code settles alone is told.
-    checked = check.run(Agenda(settled_by_code(request.question, request.attachments)), session).result
+    checked = check.run(agenda, session).result
     session = check.telling(session, checked).without_thought()
-    debate = Debate(request, session)
-    debate.answer_blind(seats)
+    debate = Debate(request, session, [each.model for each in [*seats, facilitator]])
+    debate.answer_blind(seats, next((each.text for each in checked.flaws), None))
     panelists = debate.panelists
     blind_authors = [each.blind_author for each in panelists]
     blind_tally = positions.tally({each.letter: each.blind.position for each in panelists})
     if len(panelists) < 2:
-        partial = PanelResult(rounds=debate.rounds(), blind_tally=blind_tally)
+        partial = PanelResult(findings=checked.flaws, rounds=debate.rounds(), blind_tally=blind_tally)
         return Ending(partial, blind_authors, failure="Fewer than two panelists gave a usable answer.")
     debate.cross_critique()
-    # The critique may have shown two answers to be one view.
-    blind_tally = positions.tally({each.letter: each.blind.position for each in panelists})
     if not request.quick:
         debate.state_final_positions()
     debate.question_reversals()
     final_tally = positions.tally({each.letter: each.counted_position for each in panelists})
     result = PanelResult(
         findings=checked.flaws,
+        passed=checked.passed,
         rounds=debate.rounds(),
         blind_tally=blind_tally,
         final_tally=final_tally,
@@ -96,13 +95,16 @@ def _synthesise(session: Session, seat: Seat, debate: Debate, result: PanelResul
         attacks=attacks,
         tally=result.final_tally,
     )
-    form = contracts.synthesis_form(attacks, debate.positions, split=not result.unanimous, tally=result.final_tally)
+    flaw = next((each.text for each in result.findings), None)
+    form = contracts.synthesis_form(
+        attacks, debate.positions, split=not result.unanimous, tally=result.final_tally, flaw=flaw
+    )
     outcome = session.ask(SYNTHESIS, Ask(seat, task, form, leaves_the_count_to_code))
     if (written := outcome.value) is None:
         return
     authors = [each.blind_author for each in debate.panelists]
     worth = AGREEMENT_WORTH[independence(authors)]
-    position = debate.positions.place(written.stated)
+    position = debate.matcher.place(written.stated)
     held_by = next((count.holders for count in result.final_tally if count.position == position), [])
     result.agreements = [Agreement(worth=worth, **each.model_dump()) for each in written.agreements]
     result.disagreements = [
