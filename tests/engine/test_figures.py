@@ -3,7 +3,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from counterpanel_engine.documents.documents import run_document
-from counterpanel_engine.figures.check import check_figures
+from counterpanel_engine.figures.check import check_figures, sums_in
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.review.request import ReviewRequest
@@ -66,6 +66,69 @@ def test_marks(statement, expected):
 )
 def test_what_is_not_a_plain_sum_is_never_called_wrong(statement):
     assert "wrong" not in marks(statement)
+
+
+RIGHT_ON_A_FAIR_READING = {
+    "scale on the result": "Grants of 40 + 25 = 65k are confirmed.",
+    "scale on the operands": "We have 30k + 18k = 48 in the pot.",
+    "m for million": "Assets of 3.2m - 700k = 2.5m remain.",
+    "m on the result": "That is 250,000 x 8 = 2m views.",
+    "derived unit": "The desk is 150 cm x 60 cm = 0.9 sqm.",
+    "price for another measure": "Cheese is 250 g x $16/kg = $4.",
+    "counts that have a price": "Entry for 3 adults + 1 senior = $74.",
+    "counts that give another thing": "Take 2 vans + 1 car = 19 seats.",
+    "counts that give a share": "The deal is 3 + 1 free = 25% off.",
+    "shares that compound": "Two raises of 10% + 10% = 21%.",
+    "ratio as a change": "Sales fell, 170 / 200 = 15% down.",
+    "points added to a share": "The base of 3% + 75 bps = 3.75%.",
+    "interest with its principal": "$4,000 x 5% x 2 years = $4,400.",
+    "interest for a month": "Interest is $90,000 x 4% = $300 a month.",
+    "calculator order": "$70 + $30 x 6 = $600.",
+    "shortfall without a sign": "So $800 - $950 = $150 overdrawn.",
+    "range of years": "It ran 2011 - 2019 = 8 years.",
+    "range of hours": "We open 11 - 4 = 5 hours.",
+    "dash after a heading": "Plan 3 - $200 + $450 = $650.",
+    "part taken at the start": "Double 35 + 10 = 80.",
+    "discount taken at the start": "With 10% off $90 + $9 = $90.",
+    "measure in two parts": "It is 4 ft 9 in + 3 in = 5 ft.",
+    "two currencies": "I hold £300 + $130 = £400.",
+    "a name": "Our 70/30 = 14 regulars.",
+    "unwritten tax": "Chairs are 6 x €25 = €180 including VAT.",
+    "shared out": "The cab is $48 + $12 = $20 each.",
+    "factor elsewhere": "For 5 rooms, $80 x 2 nights = $800.",
+    "periods after a slash": "Phone $30/month + domain $20/year = $380 a year.",
+    "working days": "I bill $50/hr x 6 hrs = $6,300 a month.",
+    "hedge after the figure": "So 33 x 29 = 1,000 or so.",
+    "round figure": "So 1,130 x 19 = 21,000.",
+}
+
+
+@pytest.mark.parametrize("sentence", RIGHT_ON_A_FAIR_READING.values(), ids=RIGHT_ON_A_FAIR_READING)
+def test_a_sum_with_a_fair_reading_is_not_called_wrong(sentence):
+    assert all(each.right for each in sums_in(sentence))
+
+
+def test_a_loose_reading_does_not_vouch_for_a_sum():
+    assert sums_in("$70 + $30 x 6 = $600.") == []
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Cleaning is 3 x $45 = $155/week.",
+        "So 900 minus 350 leaves 650.",
+        "Her part is 2/5 of 1,500 = 500.",
+        "Grants of 40 + 25 = 75k are confirmed.",
+        "Loans of 600k + 700k = 1.8m are due.",
+        "Fees are 320 + 410 = $830.",
+        "So $800 - $950 = $150 profit.",
+        "So 14 tables x 6 seats = 94 guests.",
+        "So $900 - $200 tax = $600 after tax.",
+        "The cab is $48 + $12 = $25 each.",
+    ],
+)
+def test_a_slip_that_no_reading_explains_is_wrong(sentence):
+    assert [each.right for each in sums_in(sentence)] == [False]
 
 
 @pytest.mark.parametrize(
