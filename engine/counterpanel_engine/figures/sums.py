@@ -29,7 +29,8 @@ _PART_OF_MORE = re.compile(
 )
 _END_OF_WORDS = re.compile(rf"(?<![^\W\d])(?!/{_WORD})(?:{_SIGN})|[=\d,;]|\. ")
 _VARIABLE = re.compile(r"[a-zA-Z]\b(?! ?[\d$€£(])")
-_SEASON = re.compile(r"(19|20)?\d\d/(19|20)?\d\d")
+_NO_DIVISION = re.compile(r"(19|20)?\d\d/(19|20)?\d\d|24/7")
+"""A season, a split such as 80/20, or round the clock."""
 _SCALED = re.compile(r"\d ?(k|m|b|bn|mn|thousand|[mb]illion)\b", re.I)
 _SCALES = (10**3, 10**6, 10**9)
 _HEDGE = re.compile(r"\b(about|roughly|around|approx|approximately|ballpark|or so|give or take|ish)\b|~", re.I)
@@ -90,7 +91,7 @@ def written_out(
             break
         operands, signs = [operand, *operands], [sign, *signs]
     total = _Sum(statement, operands, signs, result)
-    is_a_division = "/" in operands[0].text and not (result.currency or _SEASON.fullmatch(operands[0].text))
+    is_a_division = "/" in operands[0].text and not (result.currency or _NO_DIVISION.fullmatch(operands[0].text))
     if len(operands) < 2 and not (is_a_division and (equals["sign"] or result.is_percent)):
         return None
     if not (readings := list(_readings(total))):
@@ -204,9 +205,6 @@ def _is_plain(total: _Sum, equals: re.Match[str]) -> bool:
     is_a_sum = equals["sign"] or (
         is_of_its_kind and equals["is"] and not (result.in_words or result.is_percent or may_be_a_range)
     )
-    # 24/7 and an 80/20 split are names.
-    parts = re.fullmatch(r"(\d+)/(\d+)", operands[0].text) if len(operands) == 1 else None
-    is_a_name = parts and (parts[0] == "24/7" or int(parts[1]) + int(parts[2]) == 100)
     # "4 x £50 = £240 including VAT" has a step that is not written.
     adjusted = _ADJUSTED.search(total.words_after(result))
     lacks_a_step = adjusted and adjusted[1].lower() not in statement[operands[0].start : result.start].lower()
@@ -221,7 +219,7 @@ def _is_plain(total: _Sum, equals: re.Match[str]) -> bool:
     )
     is_whole = not _PART_OF_MORE.search(statement[: operands[0].start][-_LONGEST_GAP:])
     is_unfinished = lacks_a_length or lacks_a_step or has_a_remainder
-    return bool(is_a_sum and is_whole and not (is_algebra or is_a_name or is_unfinished))
+    return bool(is_a_sum and is_whole and not (is_algebra or is_unfinished))
 
 
 def _mixes_kinds(total: _Sum) -> bool:
