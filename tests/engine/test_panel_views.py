@@ -22,7 +22,7 @@ def panel(answers, alike=(), script=None, models=(QWEN, GEMMA), **fields):
             asked.reply["position"] = answers["ABCD".index(asked.seat)]
         if asked.step == "match":
             pair = set(re.findall(r"^(?:First|Second): (.*)", asked.prompt, re.MULTILINE)[-2:])
-            asked.reply["views"] = "same" if any(pair <= each for each in alike) else "different"
+            asked.reply["views"] = "agree" if any(pair <= each for each in alike) else "disagree"
         return script(asked) if script else None
 
     return run_scripted(PanelRequest(question=QUESTION, panelists=len(answers), seed=1, **fields), answering, models)

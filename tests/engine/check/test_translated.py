@@ -20,6 +20,7 @@ WORKSHOP = """Benches take 3 hours to cut and 2 hours to paint. Stools take 1 ho
 There are 50 hours for cutting and 30 hours for painting.
 - benches: 10
 - stools: {}"""
+RENT = "I earn $3,000, and housing may be at most {} of that. Rent is $950 and bills are $150. Go?"
 BILL = "There are 60 guests at $90 each. The total is 60 + 90 = $150. Should I go ahead with $150?"
 
 
@@ -154,7 +155,7 @@ def test_money_is_not_held_against_months():
     assert not agenda_for("I have $5,000 left and three months before I must find a job.", []).tests
 
 
-@pytest.mark.parametrize("question", [TRIP, BILL, WORKSHOP.format("[TBC]", 2)])
+@pytest.mark.parametrize("question", [TRIP, BILL, WORKSHOP.format("[TBC]", 2), *map(RENT.format, ["a third", "12.5%"])])
 @pytest.mark.parametrize("method", [0, 1])
 def test_whatever_a_grammar_allows_can_be_read(question, method):
     test = agenda_for(question, []).tests[0]
@@ -469,3 +470,11 @@ def test_a_model_is_said_to_sit_alone_only_if_no_other_is_named(models, is_alone
     (said,) = (block.text for block in run_document(run) if block.label in ("Model", "Models"))
     assert run.independence == "methods"
     assert ("sat alone" in said, "no second opinion" in said) == (is_alone, not is_alone)
+
+
+@pytest.mark.parametrize(("second", "is_confirmed"), [(OVER, True), (WILD, False)])
+def test_a_flaw_that_only_one_model_found_says_so(second, is_confirmed):
+    run, _ = checked(TRIP, {"qwen": [OVER, OVER], "gemma": [second]})
+    page = " ".join(block.text for block in run_document(run))
+    assert run.verdict == "HOLD"
+    assert ("two independent readings" in page, "no other model confirmed" in page) == (is_confirmed, not is_confirmed)

@@ -42,6 +42,8 @@ def test_a_limit_that_is_a_share_of_an_amount(rule, bound, said):
     question = f"I take home $3,000 a month, and housing may be {rule}. Rent is $950 and bills are $150. Go?"
     (test,) = agenda_for(question, []).tests
     assert test.limit.formula == bound
+    assert rule not in test.task(0)
+    assert test.task(0).count(said.rpartition(" ")[2]) == 2
     assert said in test.work_out(f"total = 950 + 150\nlimit = {bound}", 0).outcome.text
 
 

@@ -83,6 +83,7 @@ class LimitTest(Translation):
 
     def task(self, method: int) -> str:
         case, is_a_choice = with_round_trips_plain(self.case), choices.is_a_choice(self.limit, self.case)
+        case = case.replace(self.subject, self.limit.as_an_amount)
         return prompts.render("check/limit", case=case, limit=self.limit, method=method, is_a_choice=is_a_choice)
 
     def form(self, method: int) -> Form[Arithmetic]:

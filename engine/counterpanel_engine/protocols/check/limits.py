@@ -15,6 +15,8 @@ from counterpanel_engine.protocols.check.origins import number_said
 from counterpanel_engine.protocols.check.result import Finding, Passed
 from counterpanel_engine.protocols.check.translation import Worked
 
+_OF_A_WHOLE = re.compile(r" of (?:(that|it|this)\b|(?:the|my|our|that) (\S+))")
+
 
 @dataclass(frozen=True)
 class Sides:
@@ -41,6 +43,14 @@ class Limit:
     def said(self) -> Given:
         """Where the user states it."""
         return self.share or self.given
+
+    @property
+    def as_an_amount(self) -> str:
+        """The user's phrase, with a share worked out. Models would count the share as a cost, or take costs from it."""
+        said = self.said
+        if not (self.share and said.value and (of := _OF_A_WHOLE.match(said.after))):
+            return said.phrase
+        return said.phrase.replace(said.written + of[0], self._shown(self.value * said.value), 1)
 
     @property
     def formula(self) -> str:
@@ -109,7 +119,7 @@ def _shares(givens: Sequence[Given], sentences: Sequence[Passage]) -> Iterator[L
     if whole is None:
         return
     for share in [*(each for each in givens if each.is_percent), *shares_in(sentences)]:
-        of = re.match(r" of (?:(that|it|this)\b|(?:the|my|our|that) (\S+))", share.after)
+        of = _OF_A_WHOLE.match(share.after)
         if not of or cues.last_of(("at_most", "at_least"), share.before) != "at_most":
             continue
         if share.sentence is whole.sentence if of[1] else stems(of[2]) & stems(whole.phrase):

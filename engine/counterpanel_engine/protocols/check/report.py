@@ -11,6 +11,10 @@ from counterpanel_engine.text.display import counted
 
 _PROVEN = "The flaw is firm: code worked it out from your own figures, with no model involved."
 _UPHELD = "The flaw is fairly firm: two independent readings led code to the same result. Look at the working."
+_UNCONFIRMED = (
+    "The flaw is likely: one model came to it twice, by two methods, but no other model confirmed it. "
+    "Go through the working yourself."
+)
 _UNTESTED = "This is no clean bill. No limit, figure or date was tested, so nothing is known about the plan."
 _STEPS = {
     "wrong_figure": "Correct the figure, and whatever rests on it.",
@@ -47,7 +51,9 @@ class CheckLayout(Layout):
     def trust(self) -> Blocks:
         result = self._result
         if result.flaws:
-            yield Block("text", _PROVEN if result.flaws[0].status == "proven" else _UPHELD)
+            first = result.flaws[0]
+            upheld = _UPHELD if len(set(first.by)) > 1 else _UNCONFIRMED
+            yield Block("text", _PROVEN if first.status == "proven" else upheld)
         elif result.passed:
             tested = counted(len(result.passed), "test")
             yield Block("text", f"It rests on {tested} of your own figures, and says nothing of the rest of the plan.")

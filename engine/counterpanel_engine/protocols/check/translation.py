@@ -87,10 +87,15 @@ def steps_form(**results: str | None) -> Form[Arithmetic]:
     name = f"(/{NAME}/ & ~/{'|'.join(results)}{suffix}/)"
     # The first step can have no name to refer to, and a model that starts with numbers goes on with them.
     first, step = (rf"{name} / = {each}\n/" for each in (expression(UNKNOWN), expression()))
-    lines = (f"{each}{suffix} = {re.escape(given) if given else expression()}" for each, given in results.items())
+    lines = (f"{each}{suffix} = {_verbatim(given) if given else expression()}" for each, given in results.items())
     ending = r"\n".join(lines)
     block = Block(f"({first} ({step}){{0,{_MOST_STEPS}}})? /{ending}/", "\n", "\nEnd", tokens=110)
     group = Form.of(Arithmetic, arithmetic=block).group.headed(arithmetic="Steps")
     closing = f"{next(iter(results))} ="
     hints = ("\nEnd", "End", f"\n{closing}", closing)
     return Form(Arithmetic, group, exact=True, stop_hints=hints, translates=True, drops_remarks=True)
+
+
+def _verbatim(formula: str) -> str:
+    """A bare slash would end the grammar's pattern."""
+    return re.escape(formula).replace("/", r"\/")

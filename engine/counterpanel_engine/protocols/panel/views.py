@@ -19,13 +19,11 @@ from counterpanel_models.port import Model
 MATCHING, REWORDINGS = "Matching views", "Matching new wordings"
 _MOST_QUESTION_CHARS = 400
 _PROMPT_TOKENS, _REPLY_TOKENS = 600, 40
-_Gist = Annotated[str, Line("ANSWER", tokens=16, checked=False)]
 
 
 class Compared(Contract):
-    first: _Gist = Field(title="In short, the first says")
-    second: _Gist = Field(title="In short, the second says")
-    views: Literal["different", "same"] = Field(title="Their answers to the question are")
+    comparison: Annotated[str, Line("ANSWER", tokens=_REPLY_TOKENS, checked=False)] = Field(title="Comparison")
+    views: Literal["disagree", "agree"] = Field(title="They")
 
 
 _FORM = Form(Compared, Form.of(Compared).group, exact=True, translates=True)
@@ -65,7 +63,7 @@ class Matcher:
         self._is_same |= dict.fromkeys(map(frozenset, pairs), False)
         pairs = [pair for pair in pairs if not are_opposed(*pair)]
         for pair, said in zip(pairs, self._session.ask_many(round_name, list(map(self._ask, pairs))), strict=True):
-            self._is_same[frozenset(pair)] = bool(said.value and said.value.views == "same")
+            self._is_same[frozenset(pair)] = bool(said.value and said.value.views == "agree")
         for first, second in sorted(pairs, key=lambda pair: preferred not in pair):
             kept = positions.place(first)
             if all(self._is_same.get(frozenset((each, second)), True) for each in positions.wordings_of(kept)):
