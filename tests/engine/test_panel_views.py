@@ -35,7 +35,7 @@ def holders(tally):
 def test_one_view_in_two_wordings_is_agreement_and_each_wording_is_kept():
     run, author = panel([AWAY, OFF_SITE], [{AWAY, OFF_SITE}])
     assert holders(run.result.blind_tally) == holders(run.result.final_tally) == [["A", "B"]]
-    assert run.result.unanimous
+    assert (run.result.unanimous, run.result.conclusion.position) == (True, OFF_SITE)
     assert [each.own_words for each in run.result.rounds.blind] == [AWAY, OFF_SITE]
     assert len(author.at("match")) == 1
 
@@ -65,7 +65,7 @@ def test_no_model_is_asked_where_code_can_tell(answers, options, unanimous):
 
 def test_a_vague_answer_does_not_join_two_that_differ():
     run, _ = panel([ELSEWHERE, AWAY, AT_HOME], [{ELSEWHERE, AWAY}, {ELSEWHERE, AT_HOME}])
-    assert holders(run.result.final_tally) == [["A", "B"], ["C"]]
+    assert holders(run.result.final_tally) == [["A", "C"], ["B"]]
 
 
 def rewording(step, words, seat=None):

@@ -14,7 +14,7 @@ _INDEPENDENCE = {
     "models": "They are not known to be of different families, so they may share a mistake.",
     "methods": "It sat alone.",
 }
-_ONE_VOICE = "The first answers that could be used all came from one model, so there is no second opinion."
+_ONE_VOICE = "The first answers that it rests on all came from one model, so there is no second opinion."
 
 
 def seats_by_model(seats: Sequence[FilledSeat]) -> list[str]:

@@ -476,5 +476,5 @@ def test_a_model_is_said_to_sit_alone_only_if_no_other_is_named(models, is_alone
 def test_a_flaw_that_only_one_model_found_says_so(second, is_confirmed):
     run, _ = checked(TRIP, {"qwen": [OVER, OVER], "gemma": [second]})
     page = " ".join(block.text for block in run_document(run))
-    assert run.verdict == "HOLD"
+    assert (run.verdict, run.independence) == ("HOLD", "families" if is_confirmed else "methods")
     assert ("two independent readings" in page, "no other model confirmed" in page) == (is_confirmed, not is_confirmed)

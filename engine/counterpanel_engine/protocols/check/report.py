@@ -127,7 +127,8 @@ def _in_full(outcomes: Sequence[Outcome]) -> Blocks:
         label = each.status.capitalize() if isinstance(each, Finding) else ""
         yield Block("item", each.text, label, source=_source(each))
         yield from _grounds(each, 1)
-        yield Block("note", "Code alone." if each.by == [CODE] else f"{' and '.join(each.by)}.", "By", depth=1)
+        readers = " and ".join(dict.fromkeys(each.by)) + ", by two methods" * (len(each.by) > len(set(each.by)) == 1)
+        yield Block("note", "Code alone." if each.by == [CODE] else f"{readers}.", "By", depth=1)
 
 
 def _balance_chart(outcomes: Sequence[Outcome]) -> Blocks:

@@ -137,7 +137,8 @@ def run(agenda: Agenda, session: Session) -> Checked:
         untested.append("No model is installed, so only what code can do alone was checked.")
     faulted = {each.seat.label for each in asked if each.attempts[-1].is_fault}
     lost = sum(each.label in faulted and not each.is_settled for each in trials)
-    return Checked(_result([*outcomes, *later], untested), [m for each in trials for m, _ in each.looks if m], lost)
+    authors = [model for each in trials for model, _ in each.agreed or each.looks if model]
+    return Checked(_result([*outcomes, *later], untested), authors, lost)
 
 
 def telling(session: Session, result: CheckResult) -> Session:

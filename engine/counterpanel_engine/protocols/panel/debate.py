@@ -94,7 +94,7 @@ class Debate:
                     confidence=written.confidence,
                 )
                 self.panelists.append(Panelist(letter(index), outcome.seat, outcome.author, blind))
-        self.matcher.join_alike()
+        self.matcher.join_blind_answers()
         for each in self.panelists:
             each.blind.position = self.positions.place(each.blind.position)
 

@@ -81,7 +81,10 @@ class PanelLayout(Layout):
     def summary(self) -> Iterator[Part]:
         result = self._result
         yield from self._check.findings(self.headline().text)
-        if conclusion := result.conclusion:
+        conclusion = result.conclusion
+        if result.findings:
+            yield part(section("What to do next", items("", self._check.steps())), 8, digest=True)
+        elif conclusion:
             yield part(section("What to do next", said_by(_FACILITATOR, self._next(conclusion))), 8, digest=True)
         yield part(section("Where the panel stood", self._standings()), 7, digest=True)
         if conclusion:

@@ -51,15 +51,19 @@ class Matcher:
     def place(self, answer: str, held: str | None = None) -> str:
         """For an answer that comes after the blind ones. If it fits the view that its author `held`, it is that."""
         placed = self._positions.place(answer)
-        self.join_alike(REWORDINGS, held)
+        self._join(list(self._positions), REWORDINGS, held)
         return self._positions.place(placed)
 
-    def join_alike(self, round_name: str = MATCHING, preferred: str | None = None) -> None:
+    def join_blind_answers(self) -> None:
+        # A view takes its shortest wording, which has the fewest conditions that its other holders never made.
+        self._join(sorted(self._positions, key=len), MATCHING)
+
+    def _join(self, wordings: Sequence[str], round_name: str, preferred: str | None = None) -> None:
         """Compares the positions that are new since the last time. Those told apart before stay apart."""
         positions = self._positions
         if positions.are_options:
             return
-        pairs = [pair for pair in combinations(positions, 2) if frozenset(pair) not in self._is_same]
+        pairs = [pair for pair in combinations(wordings, 2) if frozenset(pair) not in self._is_same]
         self._is_same |= dict.fromkeys(map(frozenset, pairs), False)
         pairs = [pair for pair in pairs if not are_opposed(*pair)]
         for pair, said in zip(pairs, self._session.ask_many(round_name, list(map(self._ask, pairs))), strict=True):
