@@ -2,7 +2,8 @@
 
     views.py PAIRS.jsonl --model A.gguf --replies FILE
 
-Each line has `question`, `first`, `second` and `same`. Replies are kept in FILE, as in check.py.
+Each line has `question`, `first`, `second` and `same`, as in views.jsonl, which is model-written and model-labelled.
+Replies are kept in FILE, as in check.py.
 """
 
 import argparse

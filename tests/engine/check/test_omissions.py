@@ -83,3 +83,9 @@ def test_a_cost_with_no_figure_comes_off_what_must_be_left():
 def test_which_thing_lacks_a_figure(more, lacking):
     search = agenda_for(TRAILER.format(more), []).tests[0].omissions
     assert (search and search.lacking(Things(things="mower, logs, anvil, piano."))) == lacking
+
+
+def test_a_thing_may_be_listed_by_its_owner():
+    question = TRAILER.format("The blacksmith has to go too.")
+    run, _ = listed(question, dict.fromkeys(("qwen", "gemma"), "mower, logs, blacksmith's weight."))
+    assert [each.kind for each in run.result.flaws] == ["missing_fact"]

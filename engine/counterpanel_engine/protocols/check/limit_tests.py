@@ -13,6 +13,7 @@ from counterpanel_engine.protocols.check.cases import (
     in_one_unit,
     with_gaps_marked,
     with_guesses_unknown,
+    with_loans_unknown,
     with_round_trips_plain,
     with_unpriced_marked,
 )
@@ -90,7 +91,8 @@ class LimitTest(Translation):
         return steps_form(total=None, limit=self.limit.formula if self.is_fixed else None)
 
     def work_out(self, arithmetic: str, method: int) -> Worked | None:
-        steps = worked_steps(with_guesses_unknown(arithmetic, self.case), self.case)
+        mended = with_loans_unknown(arithmetic, self.case, self.limit.unit or self.limit.given)
+        steps = worked_steps(with_guesses_unknown(mended, self.case), self.case)
         last = {kind: name for name, kind in _RESULT.findall(arithmetic)}
         if not ((plan := steps.get(last.get("total", ""))) and (bound := steps.get(last.get("limit", "")))):
             return None

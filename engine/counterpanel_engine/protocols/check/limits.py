@@ -103,6 +103,9 @@ class Limit:
         return Worked(margin, Finding(kind="broken_limit", status="open", text=told, **place))
 
     def _shown(self, value: Fraction) -> str:
+        if self.unit and self._scale != 1 and (100 * value / self._scale).denominator > 1:
+            # 34 minutes, and not 0.5667 hours.
+            return f"{money(value, self.unit.currency)} {self.unit.noun}"
         return f"{money(value / self._scale, self.given.currency)} {self.given.noun}".strip()
 
 

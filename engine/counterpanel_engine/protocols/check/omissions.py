@@ -68,7 +68,7 @@ class OmissionSearch:
         for at, part in enumerate(self.parts):
             if part.has_a_figure or not part.is_added or self._may_be_priced_after(at, listed):
                 continue
-            for thing, named in zip(things, map(stems, things), strict=True):
+            for thing, named in ((each, stems(each.replace("'s", ""))) for each in things):
                 if 2 * len(named & stems(part.words)) >= len(named) > 0 and not named & priced:
                     return thing
         return None

@@ -20,7 +20,7 @@ from counterpanel_resources import load
 ADMITTED = "You say that this is not known. Could the answer change your decision?"
 _MOST_CHARS = 1800
 """Of a document's passages in one prompt."""
-_SHORTEST_PASSAGE = 6
+_SHORTEST_PASSAGE, _LONGEST_HEADING = 6, 10
 _MOST_OF_A_KIND, _MOST_PASSAGES = 2, 3
 _RULE_WEIGHT = 1.5
 _OF_THE_EXAMPLE = re.compile(r"\b(?:900|club|mailing|concert|tickets?)\b")
@@ -57,7 +57,7 @@ class DocumentLookup:
     @classmethod
     def of(cls, question: str, sentences: Sequence[Passage]) -> "DocumentLookup | None":
         """None unless the user relies on a document that lays down rules."""
-        passages = [each for each in sentences if text.length_in_words(each.text) >= _SHORTEST_PASSAGE]
+        passages = [each for each in sentences if _could_rule(each.text)]
         binding = sum(bool(re.search(r"\b(shall|must|may not|agrees?|undertakes?)\b", each.text)) for each in passages)
         if not passages or not (cues.found("belief", question) or binding >= 2):
             return None
@@ -79,6 +79,13 @@ class DocumentLookup:
         asked = "Does this passage allow what you plan? Read it before you act: code cannot tell."
         for each in (self.passages[index] for index in list(chosen)[:_MOST_PASSAGES]):
             yield Finding(kind="contradiction", status="open", text=asked, quote=each.text, where=each.where, by=by)
+
+
+def _could_rule(passage: str) -> bool:
+    """A heading shares many words with the question, and settles nothing."""
+    length = text.length_in_words(passage)
+    is_a_heading = length <= _LONGEST_HEADING and passage[-1].isalnum() and not cues.found("rule", passage)
+    return length >= _SHORTEST_PASSAGE and not is_a_heading
 
 
 def _ranked(passages: Sequence[Passage], about: str) -> list[int]:
