@@ -51,10 +51,14 @@ _CURRENCIES = {
         "IDR": "IDR|rupiah",
         "KES": "KES|KSh",
         "GHS": "GHS|GH₵|₵|cedis",
-        "PLN": "PLN|zł|złoty",
-        **{own: own for own in ("CHF", "SEK", "NOK", "DKK", "CZK", "HUF", "AED", "SAR", "QAR", "EGP", "PKR", "NGN")},
+        "PLN": "PLN|zł|złoty|zloty|zlotys",
+        "HUF": "HUF|forint|forints",
+        "NGN": "NGN|naira",
+        "CZK": "CZK|Kč|koruna",
+        **{own: own for own in ("CHF", "SEK", "NOK", "DKK", "AED", "SAR", "QAR", "EGP", "PKR")},
         "kr": "kr|kroner|kronor",
-        **{own: own for own in ("₺", "₪", "₫", "₴", "₦", "₱", "฿")},
+        **{own: own for own in ("₺", "₪", "₫", "₴", "₦", "₱")},
+        "฿": "฿|baht",
     }.items()
     for written in forms.lower().split("|")
 }

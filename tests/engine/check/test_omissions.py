@@ -89,3 +89,9 @@ def test_a_thing_may_be_listed_by_its_owner():
     question = TRAILER.format("The blacksmith has to go too.")
     run, _ = listed(question, dict.fromkeys(("qwen", "gemma"), "mower, logs, blacksmith's weight."))
     assert [each.kind for each in run.result.flaws] == ["missing_fact"]
+
+
+def test_things_that_are_weighed_together_all_have_a_figure():
+    question = TRAILER.format("The saw is 9 kg, and the axe, rope and oil about 6 kg together.")
+    run, _ = listed(question, dict.fromkeys(("qwen", "gemma"), "mower, saw, axe, rope."), PASSES)
+    assert (run.verdict, run.result.findings) == ("CLEAR", [])

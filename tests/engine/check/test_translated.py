@@ -480,25 +480,6 @@ def test_a_flaw_that_only_one_model_found_says_so(second, is_confirmed):
     assert ("two independent readings" in page, "no other model confirmed" in page) == (is_confirmed, not is_confirmed)
 
 
-FAIR = "We can spend $900 on the fair. The tent is $300. {} Flyers are $80. Go?"
-
-
-@pytest.mark.parametrize("flyers", ["80", "unknown"])
-def test_an_item_that_was_given_its_neighbours_amount_has_none(flyers):
-    steps = f"tent = 300\nclown = 80\nflyers = {flyers}\ntotal = tent + clown + flyers\nlimit = 900"
-    outcome = worked(FAIR.format("A clown is coming."), steps).outcome
-    assert outcome.text.startswith("The figure for clown is not given")
-    assert outcome.working == "300 + ? + 80 = ? (total)"
-
-
-@pytest.mark.parametrize(
-    "said", ["A clown is $80.", "A clown costs the same as the flyers.", "A clown is coming, for $80."]
-)
-def test_two_items_may_cost_the_same(said):
-    steps = "tent = 300\nclown = 80\nflyers = 80\ntotal = tent + clown + flyers\nlimit = 900"
-    assert worked(FAIR.format(said), steps).outcome.text.startswith("Your plan comes to $460")
-
-
 @pytest.mark.parametrize(
     ("cleaning", "said"), [(34, "154 minutes, which is 34 minutes"), (30, "2.5 hours, which is 0.5 hours")]
 )

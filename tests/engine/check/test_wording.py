@@ -81,3 +81,15 @@ def test_a_deadline_that_is_said_twice_is_still_one_deadline():
     question = "I must be there by 10:00. I leave at 9:00. The bus takes 50 minutes and the walk 20 minutes."
     once, twice = (agenda_for(question + more, []).settled for more in ("", " The doors shut at 10:00."))
     assert [each.text for each in twice] == [each.text for each in once] != []
+
+
+@pytest.mark.parametrize(
+    ("question", "limits"),
+    [
+        ("We only get 30 days of leave. We had 12 days in Wales, and want 20 days in Peru. Go?", ["30"]),
+        ("I have 9,000 forints. The bed is 5,000 and the desk is 4,500. Go?", ["9,000 forints"]),
+        ("The can is 90 litres. I've allowed 4 litres a day for tea, 6 a day for washing. Stay ten days?", []),
+    ],
+)
+def test_what_is_spent_or_allowed_for_is_no_limit(question, limits):
+    assert [each.limit.given.written for each in agenda_for(question, []).tests] == limits

@@ -1,9 +1,7 @@
 """Rewrites the user's words into the case that a model translates, so that it has nothing to convert or overlook."""
 
 import re
-from fractions import Fraction
 
-from counterpanel_engine import text
 from counterpanel_engine.figures.arithmetic import shown
 from counterpanel_engine.figures.formulas import UNKNOWN
 from counterpanel_engine.figures.measures import measure_named
@@ -19,8 +17,6 @@ from counterpanel_engine.protocols.check.givens import (
 )
 
 _RATE = re.compile(r"\d(?: \w+)?(?: (?:an?|per|each|every) |/)([^\W\d]+)")
-_BARE_STEP = re.compile(r"^(\w+) = (\d{1,15}(?:\.\d{1,15})?)$", re.MULTILINE)
-_NAMED_AMOUNT = re.compile(rf"^(\w+) = ([\d.]+|{UNKNOWN})$", re.MULTILINE)
 _ROUND_TRIP = re.compile(r"(\d ?(?:km|kilomet\w+|miles?|minutes|hours)),? (?:there and back|round[- ]trip)\b")
 _REFERS_BACK = re.compile(r"(it|that|which|this|they|he|she|at|for|of)\b|\W*$", re.IGNORECASE)
 
@@ -53,44 +49,6 @@ def with_unpriced_marked(case: str, unit: Given) -> str:
         if not (is_priced_next or any(named <= stems(each.phrase) for each in priced)):
             case = f"{case[:end]} (its {lacking} is {UNKNOWN}){case[end:]}"
     return case
-
-
-def with_guesses_unknown(arithmetic: str, case: str) -> str:
-    """A model that makes up a figure for an item has shown that the item needs one."""
-    sentences = {each: bool(givens_of(each)) for each in text.sentences(case)}
-    with_figures = stems(" ".join(each for each, has in sentences.items() if has))
-    without = stems(" ".join(each for each in sentences if not cues.found("waived", each))) - with_figures
-    values = {each.value for each in givens_of(case) if each.value}
-    # It may have multiplied in its head.
-    known = {0, *values, *(one * other for one in values for other in values)}
-
-    def mended(step: re.Match[str]) -> str:
-        is_a_factor = re.search(rf"[*/] ?{step[1]}\b|\b{step[1]} ?[*/]", arithmetic)
-        is_a_guess = Fraction(step[2]) not in known and _stems_of_name(step[1]) & without
-        return f"{step[1]} = {UNKNOWN}" if is_a_guess and not is_a_factor else step[0]
-
-    return _BARE_STEP.sub(mended, arithmetic)
-
-
-def with_loans_unknown(arithmetic: str, case: str, unit: Given) -> str:
-    """A model may give an item that has no figure the amount of its neighbour, which is then counted twice or lost."""
-    amounts = [each for each in givens_of(case) if each.value and each.scale_to(unit)]
-    priced = stems(" ".join(each.phrase for each in amounts))
-    unpriced = stems(" ".join(each for each in CLAUSE_BREAK.split(case) if not cues.found("figure_in_words", each)))
-    steps, mended = dict(_NAMED_AMOUNT.findall(arithmetic)), dict[str, str]()
-    for name, amount in _BARE_STEP.findall(arithmetic):
-        lenders, named = [each for each in amounts if each.value == Fraction(amount)], _stems_of_name(name)
-        if len(lenders) != 1 or cues.found("each", lenders[0].phrase) or not named & (unpriced - priced):
-            continue
-        owner = stems(lenders[0].phrase)
-        owning = [each for each, said in steps.items() if _stems_of_name(each) & owner and said in (amount, UNKNOWN)]
-        if owning and not named & owner:
-            mended |= {name: UNKNOWN, owning[0]: amount}
-    return _NAMED_AMOUNT.sub(lambda step: f"{step[1]} = {mended.get(step[1], step[2])}", arithmetic)
-
-
-def _stems_of_name(name: str) -> set[str]:
-    return stems(name.replace("_", " "))
 
 
 def with_round_trips_plain(case: str) -> str:

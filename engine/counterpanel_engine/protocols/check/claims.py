@@ -191,6 +191,6 @@ class ClaimTest(Translation):
         if any(could_be_rounded(abs(each), abs(given.value), given.written) for each in readings):
             passed = Passed(kind="figure", text=f"Your figure of {given.written} works out.", **place)
             return Worked(value, passed, sources=answer.numbers)
-        right = f"{shown(value)}%" if given.is_percent else money(value, given.currency)
+        right = f"{shown(value)}%" if given.is_percent else money(value, given.sign)
         text = f"Your figure of {given.written} does not follow from your own numbers, which give {right}."
         return Worked(value, Finding(kind="wrong_figure", status="open", text=text, **place), sources=answer.numbers)

@@ -50,6 +50,12 @@ class Given:
         return self.sentence.text[self.start : self.end]
 
     @property
+    def sign(self) -> str:
+        """Its currency as the user writes it: R$, and not BRL."""
+        own = re.match(r"[^\W\d]+[$₵]?(?= ?\d)", self.written)
+        return own[0] if own and self.currency.isalpha() else self.currency
+
+    @property
     def before(self) -> str:
         return self.sentence.text[self.clause[0] : self.start]
 

@@ -51,7 +51,7 @@ def own_reading(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]
     values = [each.value_in(unit) for each in items]
     total = sum(filter(None, values), Fraction(0))
     lacking = next((each.name for each, value in zip(items, values, strict=True) if value is None), None)
-    result = "?" if lacking else f"{money(total, unit.currency)} {unit.noun}".strip()
+    result = "?" if lacking else f"{money(total, unit.sign)} {unit.noun}".strip()
     working = f"{' + '.join(each.shown for each in items)} = {result}"
     worked = limit.held_against(Sides(total, limit.value, working, lacking, _recipe(limit, items, origins)))
     has_a_discount = any(each.is_percent for each in operands)

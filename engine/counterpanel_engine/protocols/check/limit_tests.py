@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from counterpanel_engine.figures.formulas import UNKNOWN, worked_steps
+from counterpanel_engine.figures.formulas import UNKNOWN, Step, worked_steps
+from counterpanel_engine.figures.measures import measure_named
 from counterpanel_engine.figures.recipes import RecipeWriter
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.protocols.check import choices, cues
 from counterpanel_engine.protocols.check.cases import (
     in_one_unit,
     with_gaps_marked,
-    with_guesses_unknown,
-    with_loans_unknown,
     with_round_trips_plain,
     with_unpriced_marked,
 )
@@ -22,13 +21,13 @@ from counterpanel_engine.protocols.check.ledger import own_reading
 from counterpanel_engine.protocols.check.limits import Limit, Sides
 from counterpanel_engine.protocols.check.omissions import OmissionSearch
 from counterpanel_engine.protocols.check.origins import Origins
+from counterpanel_engine.protocols.check.slips import TOTAL, with_gaps_unknown, without_the_limit
 from counterpanel_engine.protocols.check.translation import Arithmetic, Translation, Worked, steps_form
 from counterpanel_engine.rounds import prompts
 
 _IMPLIED_COUNTS = frozenset(range(8))
 """As in "both of us" or "every weekday"."""
 _RESULT = re.compile(r"^ *((total|limit)\w*) *=", re.MULTILINE)
-_TOTAL = re.compile(r"^ *total\w* *=.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,8 @@ class LimitTest(Translation):
         if not (amounts or limit.given.currency or limit.given.span):
             # People are counted as guests, cooks and players.
             amounts = frozenset(each.value for each in operands if each.value and not each.currency)
-        elif amounts and not limit.given.currency:
-            # In "the load is 300 lb, and I am 195", the unit goes without saying.
+        elif bool(amounts) != bool(limit.given.currency):
+            # In "the load is 300 lb, and I am 195", the unit goes without saying. So may a currency, once named.
             amounts |= {each.value for each in operands if each.value and _is_bare(each)}
         others = amounts | {each.value for each in operands}
         lasts = limit.given.period and any(each.span not in (None, "hour") for each in operands)
@@ -91,12 +90,14 @@ class LimitTest(Translation):
         return steps_form(total=None, limit=self.limit.formula if self.is_fixed else None)
 
     def work_out(self, arithmetic: str, method: int) -> Worked | None:
-        mended = with_loans_unknown(arithmetic, self.case, self.limit.unit or self.limit.given)
-        steps = worked_steps(with_guesses_unknown(mended, self.case), self.case)
-        last = {kind: name for name, kind in _RESULT.findall(arithmetic)}
-        if not ((plan := steps.get(last.get("total", ""))) and (bound := steps.get(last.get("limit", "")))):
-            return None
         stated = self.limit.value
+        if self.is_fixed and not (self.limit.share or stated in self.others | _IMPLIED_COUNTS):
+            arithmetic = without_the_limit(arithmetic, stated)
+        steps = worked_steps(with_gaps_unknown(arithmetic, self.case, self.limit.unit or self.limit.given), self.case)
+        last = {kind: name for name, kind in _RESULT.findall(arithmetic)}
+        plan, bound = self._in_its_unit(steps.get(last.get("total", "")), steps), steps.get(last.get("limit", ""))
+        if not (plan and bound):
+            return None
         if self.reading and self.reading.value is not None:
             # Having worked out the very total that code did, a model often goes on to add others to it.
             plan = next((e for e in steps.values() if e.working and stated - e.value == self.reading.value), plan)
@@ -126,12 +127,20 @@ class LimitTest(Translation):
     def with_unknown(self, thing: str, arithmetic: str) -> Worked | None:
         """The same arithmetic, with one more thing in its total. With none, the total is that thing alone."""
         name, sign = re.sub(r"\W+", "_", thing.lower()), "-" if self._is_net else "+"
-        if not (totals := list(_TOTAL.finditer(arithmetic))):
+        if not (totals := list(TOTAL.finditer(arithmetic))):
             return self.work_out(f"{name} = {UNKNOWN}\ntotal = {name}\nlimit = {self.limit.formula}", 0)
         before, total, after = arithmetic[: totals[-1].start()], totals[-1][0], arithmetic[totals[-1].end() :]
         # The model may have counted it already, as nothing.
         more = "" if name in re.findall(r"\w+", total) else f" {sign} {name}"
         return self.work_out(f"{before}{name} = {UNKNOWN}\n{total}{more}{after}", 0)
+
+    def _in_its_unit(self, total: Step | None, steps: dict[str, Step]) -> Step | None:
+        """Having worked out the metres, a model may end on what they cost."""
+        noun = (self.limit.unit or self.limit.given).noun
+        if not (total and total.units.is_money and noun and measure_named(noun)):
+            return total
+        named = [step for name, step in steps.items() if name.startswith(f"total_{noun.lower()}")]
+        return named[0] if len(named) == 1 and not named[0].units.is_money else None
 
     @property
     def _is_net(self) -> bool:

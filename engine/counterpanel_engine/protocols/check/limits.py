@@ -106,14 +106,18 @@ class Limit:
         if self.unit and self._scale != 1 and (100 * value / self._scale).denominator > 1:
             # 34 minutes, and not 0.5667 hours.
             return f"{money(value, self.unit.currency)} {self.unit.noun}"
-        return f"{money(value / self._scale, self.given.currency)} {self.given.noun}".strip()
+        return f"{money(value / self._scale, self.given.sign)} {self.given.noun}".strip()
 
 
 def limits_among(givens: Sequence[Given], sentences: Sequence[Passage]) -> list[Limit]:
     shares = list(_shares(givens, sentences))
     taken = {each for limit in shares for each in (limit.given, limit.said)}
     worded = [each for each in _worded_as_limits(givens) if each.given not in taken]
-    return [each for each in [*worded, *shares] if not _is_a_part(each, worded, givens)]
+    parts = [each for each in [*worded, *shares] if _is_a_part(each, worded, givens)]
+    # In "I allow 20 litres for cooking, 25 for washing", the second is a part if the first is.
+    places = [each.given.sentence for each in parts]
+    parts += [each for each in worded if not each.given.before.strip() and each.given.sentence in places]
+    return [each for each in [*worded, *shares] if each not in parts]
 
 
 def _shares(givens: Sequence[Given], sentences: Sequence[Passage]) -> Iterator[Limit]:
@@ -184,7 +188,9 @@ def _direction(given: Given, givens: Sequence[Given]) -> bool | None:
 
 def _is_owned(given: Given, before: str) -> bool:
     has = re.search(rf"(?:{cues.pattern('has').pattern}) (?:about |a total of |just )?$", before, re.IGNORECASE)
-    return bool(has and (given.currency or (given.noun and measure_named(given.noun))))
+    # "We had 20 days in Spain" were spent.
+    is_spent = given.span and has and has[0].startswith("had")
+    return bool(has and not is_spent and (given.currency or (given.noun and measure_named(given.noun))))
 
 
 def is_a_ratio(limit: Limit) -> bool:

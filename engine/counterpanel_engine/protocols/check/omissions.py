@@ -19,6 +19,7 @@ from counterpanel_engine.rounds import prompts
 _BREAK = re.compile(r"[;:] |, (?:and |but |so )?| (?:and|but|so) (?=(?:I|we|there)\b)")
 _STANDS_ALONE = re.compile(r"(an?|the|my|our|his|her|their|some|plus|then|I|we|there)\b", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"(it|that|which|who|this|these|those|they|he|she|at|for|about|say)\b|\W*\d", re.IGNORECASE)
+_TOGETHER = re.compile(r"\d.*\b((al)?together|combined|between them|in (all|total))\b")
 _NO_ITEM = ("waived", "negation", "refused", "at_most_later")
 _SHORTEST_CLAUSE = 5
 _THING = "[a-zA-Z][a-zA-Z '-]{1,30}"
@@ -85,7 +86,8 @@ def _parts(sentence: str, unit: Given) -> Iterator[_Part]:
     pieces = [""]
     for each in _BREAK.split(sentence):
         # "Food, drinks and taxis" share a figure, and ", which is $40" gives one to what came before.
-        is_joined = _REFERS_BACK.match(each) or _is_a_bare_name(each) or _is_a_bare_name(pieces[-1])
+        is_shared = _TOGETHER.search(each) and not _has_a_figure(pieces[-1])
+        is_joined = is_shared or _REFERS_BACK.match(each) or _is_a_bare_name(each) or _is_a_bare_name(pieces[-1])
         pieces[-1:] = [f"{pieces[-1]} {each}"] if is_joined else [pieces[-1], each]
     figures = list(map(_has_a_figure, pieces))
     for piece, has_a_figure in zip(pieces, figures, strict=True):

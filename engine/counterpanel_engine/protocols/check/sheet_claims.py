@@ -121,7 +121,7 @@ def check_quoted(givens: Sequence[Given], grids: Sequence[Grid]) -> Iterator[tup
         if _is_scaled(given, value):
             yield given, Passed(kind="figure", text=f"Your {given.written} matches “{label}” in the table.", **place)
         elif not any(_is_scaled(given, each * months) for each in everywhere for months in (1, 12, Fraction(1, 12))):
-            told = f"You wrote {given.written}, but the table has {money(value, given.currency)} for “{label}”."
+            told = f"You wrote {given.written}, but the table has {money(value, given.sign)} for “{label}”."
             is_sure = cues.found("cites_a_sheet", given.sentence.text)
             yield given, Finding(kind="wrong_figure", status="proven" if is_sure else "open", text=told, **place)
 
