@@ -64,3 +64,19 @@ def test_a_cost_is_never_held_against_a_length():
 def test_a_total_has_the_users_own_currency_sign(sign, shown):
     said = worked(FAIR.format("").replace("$", sign), "total = 300 + 80\nlimit = 900")
     assert said.outcome.text.startswith(f"Your plan comes to {shown},")
+
+
+def test_a_length_is_not_taken_for_a_time():
+    question = (
+        "I have at most 60 minutes. The bus takes 5 minutes and shopping 40 minutes. Then there is the 5 km walk. Go?"
+    )
+    steps = "bus = 5\nshopping = 40\nwalk = 5\ntotal = bus + shopping + walk\nlimit = 60"
+    assert worked(question, steps).outcome.text.startswith("The figure for walk is not given")
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"), [("Chairs are included.", "limit"), ("Chairs are not included.", "missing_fact")]
+)
+def test_what_is_included_needs_no_figure(said, kind):
+    steps = "chairs = unknown\ntotal = 300 + 80 + chairs\nlimit = 900"
+    assert worked(FAIR.format(said), steps).outcome.kind == kind

@@ -1,10 +1,12 @@
 """Mends the slips that families share in the arithmetic of a limit, which a second look would only bear out."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from counterpanel_engine import text
 from counterpanel_engine.figures.formulas import NAME, UNKNOWN
+from counterpanel_engine.figures.measures import measure_named
 from counterpanel_engine.protocols.check import cues
 from counterpanel_engine.protocols.check.givens import CLAUSE_BREAK, Given, givens_of, stems
 
@@ -16,8 +18,11 @@ _NAMED_AMOUNT = re.compile(rf"^(\w+) = ({_NUMBER}|{UNKNOWN})$", re.MULTILINE)
 
 def with_gaps_unknown(arithmetic: str, case: str, unit: Given) -> str:
     """However a model got round an item that has no figure, it has shown that the item needs one."""
-    unpriced = _unpriced(case)
-    return _with_guesses_unknown(_with_loans_unknown(_declared(arithmetic, unpriced), case, unit, unpriced), case)
+    amounts = [each for each in givens_of(case) if _may_be_in(unit, each)]
+    priced = [each for each in CLAUSE_BREAK.split(case) if cues.found("figure_in_words", each)]
+    unpriced = stems(case) - stems(" ".join([*priced, *(each.phrase for each in amounts)]))
+    arithmetic = _with_loans_unknown(_declared(arithmetic, unpriced), amounts, unit, unpriced)
+    return _with_free_things_as_nothing(_with_guesses_unknown(arithmetic, case), case)
 
 
 def without_the_limit(arithmetic: str, limit: Fraction) -> str:
@@ -40,11 +45,10 @@ def without_the_limit(arithmetic: str, limit: Fraction) -> str:
     return arithmetic[: last.start(2)] + formula + arithmetic[last.end(2) :]
 
 
-def _unpriced(case: str) -> set[str]:
-    """The words that stand only in clauses with no figure."""
-    clauses = CLAUSE_BREAK.split(case)
-    priced = [each for each in clauses if re.search(r"\d", each) or cues.found("figure_in_words", each)]
-    return stems(case) - stems(" ".join(priced))
+def _may_be_in(unit: Given, given: Given) -> bool:
+    """In "painting takes 4", the days go without saying. The 10 km of a run are not its time."""
+    is_bare = given.written[0].isdigit() and not (given.currency or measure_named(given.noun))
+    return bool(given.scale_to(unit) or is_bare)
 
 
 def _declared(arithmetic: str, unpriced: set[str]) -> str:
@@ -55,9 +59,9 @@ def _declared(arithmetic: str, unpriced: set[str]) -> str:
     return "".join(f"{each} = {UNKNOWN}\n" for each in lacking) + arithmetic
 
 
-def _with_loans_unknown(arithmetic: str, case: str, unit: Given, unpriced: set[str]) -> str:
+def _with_loans_unknown(arithmetic: str, givens: Sequence[Given], unit: Given, unpriced: set[str]) -> str:
     """It was given the amount of its neighbour, which is then counted twice or lost."""
-    givens, steps, mended = givens_of(case), dict(_NAMED_AMOUNT.findall(arithmetic)), dict[str, str]()
+    steps, mended = dict(_NAMED_AMOUNT.findall(arithmetic)), dict[str, str]()
     for name, amount in _BARE_STEP.findall(arithmetic):
         lenders, named = [each for each in givens if each.value == Fraction(amount)], _stems_of(name)
         if len(lenders) != 1 or not lenders[0].scale_to(unit) or cues.found("each", lenders[0].phrase):
@@ -84,6 +88,16 @@ def _with_guesses_unknown(arithmetic: str, case: str) -> str:
         return f"{step[1]} = {UNKNOWN}" if is_a_guess and not is_a_factor else step[0]
 
     return _BARE_STEP.sub(mended, arithmetic)
+
+
+def _with_free_things_as_nothing(arithmetic: str, case: str) -> str:
+    paid = stems(" ".join(each for each in CLAUSE_BREAK.split(case) if not cues.found("costless", each)))
+
+    def mended(step: re.Match[str]) -> str:
+        named = _stems_of(step[1]) & stems(case)
+        return f"{step[1]} = 0" if step[2] == UNKNOWN and named and not named & paid else step[0]
+
+    return _NAMED_AMOUNT.sub(mended, arithmetic)
 
 
 def _stems_of(name: str) -> set[str]:
