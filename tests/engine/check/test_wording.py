@@ -88,8 +88,15 @@ def test_a_deadline_that_is_said_twice_is_still_one_deadline():
     [
         ("We only get 30 days of leave. We had 12 days in Wales, and want 20 days in Peru. Go?", ["30"]),
         ("I have 9,000 forints. The bed is 5,000 and the desk is 4,500. Go?", ["9,000 forints"]),
+        ("The talk may run at most 30 minutes. I have 4 minutes of slides, and the film is 20 minutes. Go?", ["30"]),
         ("The can is 90 litres. I've allowed 4 litres a day for tea, 6 a day for washing. Stay ten days?", []),
     ],
 )
 def test_what_is_spent_or_allowed_for_is_no_limit(question, limits):
     assert [each.limit.given.written for each in agenda_for(question, []).tests] == limits
+
+
+@pytest.mark.parametrize(("more", "is_read"), [("", True), (" and 20 of gravel", False)])
+def test_code_gives_no_reading_of_its_own_that_leaves_a_count_out(more, is_read):
+    (test,) = agenda_for(f"The shed holds at most 40 large bags. I will order 30 bags of sand{more}. Go?", []).tests
+    assert bool(test.by_code()) == is_read

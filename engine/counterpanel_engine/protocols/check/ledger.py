@@ -88,7 +88,9 @@ def _items(limit: Limit, limits: Sequence[Limit], operands: Sequence[Given]) -> 
     for some in ([each for each in amounts if about[each]], amounts):
         if reading := _rates_times_things(some, things):
             return reading
-    return [] if amounts or bound.currency else _things_limited(bound, things)
+    # In "30 bags of sand and 20 of gravel", the second count has no name to be matched by.
+    has_a_nameless = any(each.after.startswith(" of ") and not (each.noun or each.is_percent) for each in operands)
+    return [] if amounts or bound.currency or has_a_nameless else _things_limited(bound, things)
 
 
 def _limits_named(amount: Given, limits: Sequence[Given]) -> list[Given]:

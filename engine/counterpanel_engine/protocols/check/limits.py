@@ -146,6 +146,10 @@ def _is_a_part(limit: Limit, limits: Sequence[Limit], givens: Sequence[Given]) -
         is_an_allowance = not part.currency and re.search(r"\b(I|[Ww]e|to|have|\w+.ve) allow", part.before)
         if True in larger or (is_an_allowance and (any(map(is_larger, givens)) or cues.found("each", part.after))):
             return True
+    items = [each for each in givens if all(each is not other.given for other in limits)]
+    if True in larger and _is_owned(part, part.before) and any(map(is_larger, items)):
+        # As in "at most 50 minutes. I have 3 minutes of intro, and 20 of music", where one item alone would break it.
+        return True
     # As in "I must raise $900, and have $200 put by".
     return limit.is_upper and False in larger and bool(is_earmarked or _is_owned(part, part.before))
 
