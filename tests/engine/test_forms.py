@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from counterpanel_engine.forms.base import Rejected
+from counterpanel_engine.forms.base import Cursor, Rejected
+from counterpanel_engine.forms.leaves import Line
 from support.forms import FORMS, random_reply
 
 
@@ -58,3 +59,10 @@ def test_json_of_the_wrong_shape_is_rejected_not_crashed_on(value):
 def test_json_is_found_inside_thought_and_fences():
     reply = '<think>{maybe}</think>Here:\n```json\n{"program": "```python\\nprint(1)\\n```"}\n```'
     assert FORMS["program"].read_json(reply) == {"program": "print(1)"}
+
+
+@pytest.mark.parametrize(
+    ("written", "read"), [("「Stop the fees.」", "Stop the fees."), ("“Stop” or “go”", "“Stop” or “go”")]
+)
+def test_a_phrase_loses_quotation_marks_around_the_whole_of_it(written, read):
+    assert Line("PHRASE").read(Cursor(f" {written}\n")) == read

@@ -54,6 +54,9 @@ class Line:
     def read(self, cursor: Cursor) -> str:
         cursor.expect(self._lead)
         line = text.one_line(cursor.until("\n"))
+        if self.terminal == "PHRASE":
+            # Barred from opening with a plain quotation mark, a model finds another kind.
+            line = re.sub(r"^[「“«]([^「“«]+)[」”»]$", r"\1", line)
         # A stray "1." cannot be refused: after the space before it, only junk would be left to pick.
         return re.sub(r"^[1-3]\. (?=[A-Z])", "", line)
 
