@@ -77,7 +77,8 @@ def test_what_a_file_loses_is_in_the_plan_and_on_page_one(cli, server, tmp_path)
     note = "offer.html: It was read as cp1250, as you asked. Its hidden text was left out."
     assert note in " ".join(cli(*asked, "--dry-run")[1].split())
     assert note in " ".join(cli(*asked, "--yes")[1].split()).partition("Full record")[0]
-    assert all("Łódź" in each.prompt and "ZEBRA" not in each.prompt for each in server.author.asked)
+    assert all("Łódź" in each.prompt for each in server.author.asked if each.step != "match")
+    assert not any("ZEBRA" in each.prompt for each in server.author.asked)
 
 
 def test_a_conversation_and_a_file_reach_the_seats(cli, server, tmp_path):
@@ -106,7 +107,7 @@ def test_ask_shows_its_suggestion_and_becomes_that_run(cli, server, question, ki
     assert cli("runs", "show", run["id"], "--json")[1] == out
 
 
-@pytest.mark.parametrize(("command", "kind", "calls"), [("ask", "panel", 7), ("audit", "audit", 3)])
+@pytest.mark.parametrize(("command", "kind", "calls"), [("ask", "panel", 8), ("audit", "audit", 3)])
 def test_what_triage_would_not_check_is_offered_a_check(cli, server, monkeypatch, command, kind, calls):
     monkeypatch.setattr(sys, "stdin", Terminal("y\ny\n"))
     run = json.loads(cli(command, "Who wrote Emma?", *REMOTE, "--json")[1])
