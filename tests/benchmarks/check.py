@@ -17,9 +17,10 @@ from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
+from shares import share_of
+
 from counterpanel_engine import text
 from counterpanel_engine.domain.protocol import User
-from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.equivalence import numbers_in
 from counterpanel_engine.forms.contract import Form
 from counterpanel_engine.material.attachments import Attachment
@@ -143,8 +144,7 @@ def main():
             print(f"  > {each.status}: {each.text} {each.working or each.quote}"[:300], flush=True)
     backend.close()
     for key, its in sorted(marks.items()):
-        rate = Rate.of(sum(its), len(its))
-        print(f"{key}: {rate.count} of {rate.total} ({rate.low:.0%} to {rate.high:.0%})")
+        print(f"{key}: {share_of(its)}")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ import argparse
 import json
 from pathlib import Path
 
-from counterpanel_engine.domain.rates import Rate
+from shares import share_of
+
 from counterpanel_engine.protocols.check.agenda import WRONG_SUM, agenda_for
 
 
@@ -27,8 +28,7 @@ def main() -> None:
     for right, label in ((True, "right sums called wrong"), (False, "wrong sums missed")):
         findings = [(row["text"], wrong_sums(row["text"])) for row in rows if row["right"] == right]
         misses = [(text, found) for text, found in findings if bool(found) == right]
-        rate = Rate.of(len(misses), len(findings))
-        print(f"{label:25}{rate.count} of {rate.total}, 95% interval {rate.low:.0%} to {rate.high:.0%}")
+        print(f"{label:25}{share_of([each in misses for each in findings])}")
         for text, found in misses if arguments.misses else ():
             print("   ", text, *found)
 

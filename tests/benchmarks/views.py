@@ -12,8 +12,9 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
+from shares import share_of
+
 from check import Remembering
-from counterpanel_engine.domain.rates import Rate
 from counterpanel_engine.protocols.panel.views import Matcher
 from counterpanel_engine.rounds.events import Attempt
 from counterpanel_engine.rounds.positions import Positions
@@ -40,8 +41,7 @@ def main():
             print("WRONG", row, [each.reply for each in events if isinstance(each, Attempt)], flush=True)
     backend.close()
     for kind, its in sorted(joined.items()):
-        rate = Rate.of(sum(its), len(its))
-        print(f"{kind} joined: {rate.count} of {rate.total} ({rate.low:.0%} to {rate.high:.0%})")
+        print(f"{kind} joined: {share_of(its)}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """The check, as the registry knows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
+from counterpanel_engine.domain.protocol import Ending, Protocol, Q, Round, Setup, User
 from counterpanel_engine.domain.request import Request
 from counterpanel_engine.protocols.check import steps
 from counterpanel_engine.protocols.check.agenda import Agenda, agenda_for
@@ -16,7 +16,7 @@ from counterpanel_engine.text.display import counted
 from counterpanel_models.errors import Advice
 from counterpanel_models.port import Model
 
-LATER_LOOKS = "A test that fails, or may have left something out, takes up to five more calls."
+_LATER_LOOKS = "A test that fails, or may have left something out, takes up to five more calls."
 
 
 class CheckRequest(Request):
@@ -24,9 +24,26 @@ class CheckRequest(Request):
 
 
 @dataclass(frozen=True)
-class CheckSetup(Setup[CheckRequest]):
+class StartsWithCheck(Setup[Q]):
+    """A run whose first round is the check."""
+
     agenda: Agenda
 
+    def after_the_check(self, later: Sequence[Round], models: Sequence[Model], *, are_told: bool = True) -> list[Round]:
+        told = steps.TOLD_TOKENS * are_told
+        return [*steps.rounds(self.agenda, models), *(replace(each, reads=each.reads + told) for each in later)]
+
+    @property
+    def openings(self) -> tuple[str, ...]:
+        return *super().openings, *steps.openings()
+
+    @property
+    def notes(self) -> list[Advice]:
+        return [Advice(_LATER_LOOKS)] * bool(self.agenda.tests)
+
+
+@dataclass(frozen=True)
+class CheckSetup(StartsWithCheck[CheckRequest]):
     does_without_models = True
     rests_on_agreement = False
 
@@ -42,10 +59,6 @@ class CheckSetup(Setup[CheckRequest]):
     @property
     def openings(self) -> tuple[str, ...]:
         return steps.openings()
-
-    @property
-    def notes(self) -> list[Advice]:
-        return [Advice(LATER_LOOKS)] * bool(self.agenda.tests)
 
     @property
     def needs_models(self) -> bool:

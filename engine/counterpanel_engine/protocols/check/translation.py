@@ -36,7 +36,7 @@ class Worked:
     sources: frozenset[Fraction] = frozenset()
     """The numbers from which it derived a claimed figure."""
     arithmetic: str = ""
-    """That of a limit, as the model wrote it."""
+    """That of a limit, with its total mended if the model gave a remainder."""
 
     @classmethod
     def lacking(cls, name: str, finding: Finding) -> "Worked":

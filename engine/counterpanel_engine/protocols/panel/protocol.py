@@ -1,13 +1,12 @@
 """The adversarial panel, as the registry knows it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
-from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
-from counterpanel_engine.protocols.check import steps as check
-from counterpanel_engine.protocols.check.agenda import Agenda, agenda_for
-from counterpanel_engine.protocols.check.protocol import LATER_LOOKS
+from counterpanel_engine.domain.protocol import Ending, Protocol, Round, User
+from counterpanel_engine.protocols.check.agenda import agenda_for
+from counterpanel_engine.protocols.check.protocol import StartsWithCheck
 from counterpanel_engine.protocols.panel import steps, views
 from counterpanel_engine.protocols.panel.debate import CRITIQUE, DISPUTE, FINAL, JOINED
 from counterpanel_engine.protocols.panel.report import PanelLayout
@@ -15,29 +14,21 @@ from counterpanel_engine.protocols.panel.request import PanelRequest
 from counterpanel_engine.protocols.panel.result import PanelResult, PanelRun
 from counterpanel_engine.reports.layout import Layout
 from counterpanel_engine.rounds.session import Session
-from counterpanel_models.errors import Advice
 from counterpanel_models.port import Model
 
 
 @dataclass(frozen=True)
-class PanelSetup(Setup[PanelRequest]):
-    agenda: Agenda
-
+class PanelSetup(StartsWithCheck[PanelRequest]):
     def rounds(self, models: Sequence[Model]) -> list[Round]:
-        told = check.TOLD_TOKENS * bool(self.agenda.settled or self.agenda.needs_models)
-        later = [replace(each, reads=each.reads + told) for each in steps.rounds(self.request, models)]
-        return [*check.rounds(self.agenda, models), *later]
+        are_told = bool(self.agenda.settled or self.agenda.needs_models)
+        return self.after_the_check(steps.rounds(self.request, models), models, are_told=are_told)
 
     def run(self, session: Session, user: User) -> Ending[PanelResult]:
         return steps.run(self.request, self.agenda, session)
 
     @property
     def openings(self) -> tuple[str, ...]:
-        return *super().openings, *check.openings(), views.opening()
-
-    @property
-    def notes(self) -> list[Advice]:
-        return [Advice(LATER_LOOKS)] * bool(self.agenda.tests)
+        return *super().openings, views.opening()
 
 
 class PanelProtocol(Protocol[PanelRequest, PanelRun]):

@@ -1,41 +1,28 @@
 """The decision review, as the registry knows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
-from counterpanel_engine.protocols.check import steps as check
-from counterpanel_engine.protocols.check.agenda import Agenda, agenda_for
-from counterpanel_engine.protocols.check.protocol import LATER_LOOKS
+from counterpanel_engine.protocols.check.agenda import agenda_for
+from counterpanel_engine.protocols.check.protocol import StartsWithCheck
 from counterpanel_engine.protocols.review import steps
 from counterpanel_engine.protocols.review.report import ReviewLayout
 from counterpanel_engine.protocols.review.request import FEWEST_SPECIALISTS, ReviewRequest, specialist_count
 from counterpanel_engine.protocols.review.result import ReviewResult, ReviewRun
 from counterpanel_engine.reports.layout import Layout
 from counterpanel_engine.rounds.session import Session
-from counterpanel_models.errors import Advice
 from counterpanel_models.port import Model
 
 
 @dataclass(frozen=True)
-class ReviewSetup(Setup[ReviewRequest]):
-    agenda: Agenda
-
+class ReviewSetup(StartsWithCheck[ReviewRequest]):
     def rounds(self, models: Sequence[Model]) -> list[Round]:
-        later = [replace(each, reads=each.reads + check.TOLD_TOKENS) for each in steps.rounds(self.request, models)]
-        return [*check.rounds(self.agenda, models), *later]
+        return self.after_the_check(steps.rounds(self.request, models), models)
 
     def run(self, session: Session, user: User) -> Ending[ReviewResult]:
         return steps.run(self.request, self.agenda, session, user)
-
-    @property
-    def openings(self) -> tuple[str, ...]:
-        return *super().openings, *check.openings()
-
-    @property
-    def notes(self) -> list[Advice]:
-        return [Advice(LATER_LOOKS)] * bool(self.agenda.tests)
 
     @property
     def way_to_shrink(self) -> str | None:
