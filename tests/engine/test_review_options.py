@@ -95,7 +95,7 @@ def test_small_models_settle_no_total_while_an_amount_is_left_out(rent, is_settl
     assert [each.settled for each in run.result.comparison.options] == [is_settled] * 2
     assert ("$1,800" in author.at("judge")[0].prompt) == is_settled
     assert sum("option alone" in each.prompt for each in author.at("read")) == (4 if is_settled else 2)
-    assert (run.verdict, run.result.gate.rule) == (("GO", "judge") if is_settled else ("HOLD", "uncosted"))
+    assert (run.verdict, run.result.gate.rule) == ("HOLD", "small-judge" if is_settled else "uncosted")
     assert any("cannot tell which is cheaper" in each for each in lines(run)) != is_settled
 
 

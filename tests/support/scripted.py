@@ -28,6 +28,8 @@ _STEPS = {
     "arguments": "report",
     "oppositions": "review",
     "rulings": "judge",
+    "other_course": "opinion",
+    "marks": "sift",
     "claims": "blind",
     "attacks": "critique",
     "rests_on": "grounds",

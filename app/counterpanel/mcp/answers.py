@@ -36,6 +36,8 @@ _OF_A_RESULT = {
         "conditions": "judgment.blocker_answers",
         "questions": "judgment.questions",
         "hard_stop": "judgment.hard_stop",
+        "small_print": "small_print",
+        "opinions": "opinions",
     },
     "panel": {
         "conclusion": "conclusion.position",
@@ -60,6 +62,8 @@ def compact_plan(plan: Plan) -> dict[str, Any]:
 def compact_verdict(run: Mapping[str, Any], *, passed: bool) -> dict[str, Any]:
     """From a run's JSON. Past the findings, what is empty is left out."""
     result = run.get("result") or {}
+    if result.get("judge_is_too_small"):
+        result = result | {"judgment": None}
     findings = [each for each in result.get("findings", []) if each["status"] in _GRAVEST_FIRST]
     findings.sort(key=lambda each: _GRAVEST_FIRST.index(each["status"]))
     found = {"findings": [{key: each.get(key) for key in _OF_A_FINDING} for each in findings]}

@@ -46,6 +46,8 @@ class Round:
     """The tokens that they may think for, where the effort sets that."""
     lesson: int = 0
     """The tokens of its worked examples, which a local model reads only the first time."""
+    note: str = ""
+    """For the plan to say."""
 
 
 @dataclass(frozen=True)

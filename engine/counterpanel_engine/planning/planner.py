@@ -30,6 +30,7 @@ def make_plan(
 ) -> Plan:
     request, rounds = setup.request, setup.rounds(models)
     notes = [note.worded(wording or {}) for note in setup.notes]
+    notes += dict.fromkeys(each.note for each in rounds if each.note)
     files = [SeenFile(name=each.name, shown=each.shown, note=each.note) for each in request.attachments if rounds]
     if any(each.reads_brief for each in rounds) and (
         whole := [each.name for each in request.attachments if each.excerpt is None]

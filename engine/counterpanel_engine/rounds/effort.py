@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from counterpanel_engine.rounds.seating import is_able, size_of
+from counterpanel_engine.rounds.seating import TINY_SIZE, is_able, size_of
 from counterpanel_models.port import BYTES_A_TOKEN, Model
 from counterpanel_models.system import machine
 
@@ -17,8 +17,6 @@ _THOUGHT_SECONDS: dict[Effort, int] = {"quick": 0, "normal": 90, "thorough": 360
 _MOST_THOUGHT: dict[Effort, int] = {"quick": 0, "normal": 2000, "thorough": 6000}
 _LEAST_THOUGHT = 300
 """In tokens. A shorter one would be cut off before it had got anywhere."""
-_SIZE_TO_THINK = 3.5e9
-"""Below this, thought adds much to the wait and little to the reading of a plan."""
 _SMALL_ROOM, _LOCAL_ROOM, _REMOTE_ROOM = 4000, 150_000, 60_000
 """In characters. A small model loses its way in more."""
 _ASSUMED_CONTEXT = 12_000
@@ -26,7 +24,8 @@ _ASSUMED_CONTEXT = 12_000
 
 def thought_tokens(model: Model, effort: Effort) -> int:
     """For one reply."""
-    if effort != "thorough" and size_of(model) < _SIZE_TO_THINK:
+    # In a tiny model, thought adds much to the wait and little to the reading of a plan.
+    if effort != "thorough" and size_of(model) < TINY_SIZE:
         return 0
     if not model.is_local:
         return _MOST_THOUGHT[effort]

@@ -31,6 +31,7 @@ ANSWERER, RESOLVER, ASSESSOR = "Answerer", "Re-solver", "Assessor"
 """A report finds the reply behind a statement by its seat's label."""
 _FAR_SMALLER = 3
 _ABLE_SIZE, _ABLE_SCORE, _DEPENDABLE_SCORE = 7e9, 0.6, 0.9
+TINY_SIZE = 3.5e9
 _HALFWAY_SIZE = _ABLE_SIZE * (_DEPENDABLE_SCORE / _ABLE_SCORE - 1)
 Independence = Literal["families", "models", "methods"]
 AGREEMENT_WORTH: dict[Independence | None, str] = {
@@ -131,6 +132,11 @@ def is_dependable(model: Model) -> bool:
 def is_able(model: Model) -> bool:
     """Its reading of a plan is seldom noise. Until that has been measured, its size has to tell."""
     return size_of(model) >= _ABLE_SIZE if model.plans_score is None else model.plans_score >= _ABLE_SCORE
+
+
+def is_tiny(model: Model) -> bool:
+    """Of a size at which judges were measured to repeat what the person leans to, and not shown to be better."""
+    return size_of(model) < TINY_SIZE and not is_able(model)
 
 
 def size_of(model: Model) -> float:

@@ -17,12 +17,13 @@ def apply_gate(
     *,
     flaws: Sequence[Finding],
     is_uncosted: bool,
-    planned: int,
-    reports: int,
-    reviewers_total: int,
-    reviews: Sequence[Review],
-    judgment: Judgment | None,
-    rejected_judgments: Sequence[RejectedReply],
+    judge_is_too_small: bool,
+    planned: int = 0,
+    reports: int = 0,
+    reviewers_total: int = 0,
+    reviews: Sequence[Review] = (),
+    judgment: Judgment | None = None,
+    rejected_judgments: Sequence[RejectedReply] = (),
 ) -> Gate:
     """`judgment` has passed its contract, so a GO in it answers every blocker and retains a conclusion."""
     blockers = distinct_blockers(reviews)
@@ -53,7 +54,9 @@ def apply_gate(
     if flaws:
         return gate("HOLD", "finding", "The check found a flaw in the plan, which no opinion can overrule.")
     if is_uncosted:
-        return gate("HOLD", "uncosted", "No option's total is settled, so this advice cannot tell which is cheaper.")
+        return gate("HOLD", "uncosted", "No option's total is settled, so this review cannot tell which is cheaper.")
+    if judge_is_too_small:
+        return gate("HOLD", "small-judge", "The judge's model is too small for its ruling to be relied on.")
     if judgment and judgment.verdict == "GO":
         return gate("GO", "judge", "The judge found the recommendation safe to act on, under its conditions.")
     if judgment:

@@ -21,7 +21,7 @@ from counterpanel_models.port import Model
 class ReviewSetup(StartsWithCheck[ReviewRequest]):
     def rounds(self, models: Sequence[Model]) -> list[Round]:
         facts = steps.facts_of(self.request)
-        later = self.after_the_check(steps.rounds(self.request, facts, models), opening.TOLD_TOKENS)
+        later = self.after_the_check(steps.rounds(self.request, self.agenda, facts, models), opening.TOLD_TOKENS)
         return [*opening.rounds(self.request, self.agenda, facts, models), *later]
 
     @property

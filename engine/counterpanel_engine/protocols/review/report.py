@@ -17,6 +17,10 @@ from counterpanel_engine.text.display import counted
 from counterpanel_engine.text.phrases import Phrases
 
 _INCOMPLETE = ("too-few-reports", "too-few-reviews", "report-unread", "uncosted")
+_TOO_SMALL = (
+    "A judge this small mostly repeats what you lean to, so no ruling is given here. "
+    "Small models chose the points below. They will have missed some, and some may be wrong."
+)
 
 
 class ReviewLayout(Layout):
@@ -29,9 +33,11 @@ class ReviewLayout(Layout):
 
     def headline(self) -> Block:
         """Never green: a GO passes the advice, and the advice may be to stop."""
-        result, judgment = self._result, self._result.judgment
+        result, judgment = self._result, self._result.advice
         if result.flaws and not self._advises_another_way:
             return self._check.headline()
+        if result.judge_is_too_small:
+            return headline("held", self._say("too_small_to_choose"))
         if judgment is None:
             if result.gate.verdict == "GO" and result.blind_tally:
                 most = result.blind_tally[0]
@@ -47,11 +53,11 @@ class ReviewLayout(Layout):
     @property
     def _advises_another_way(self) -> bool:
         """Than the plan in which the flaw was found."""
-        judgment, leaning = self._result.judgment, self._result.comparison.leaning
+        judgment, leaning = self._result.advice, self._result.comparison.leaning
         return bool(judgment and leaning and judgment.option not in (None, leaning))
 
     def reason(self) -> Blocks:
-        result, judgment = self._result, self._result.judgment
+        result, judgment = self._result, self._result.advice
         if result.flaws and (flaw := result.flaws[0].text) != self.headline().text:
             yield Block("lead", flaw, "Flaw in your plan" if judgment else "Why")
         if judgment is None:
@@ -72,11 +78,13 @@ class ReviewLayout(Layout):
         yield from items("Against it", judgment.against)
 
     def trust(self) -> Blocks:
-        result, judgment = self._result, self._result.judgment
+        result, judgment = self._result, self._result.advice
         if result.flaws:
             yield from self._check.trust()
-        if result.gate.rule in _INCOMPLETE or judgment is None:
+        if result.gate.rule in _INCOMPLETE or not (judgment or result.judge_is_too_small):
             yield Block("text", result.gate.reason)
+        if result.judge_is_too_small:
+            yield Block("text", _TOO_SMALL)
         if judgment:
             what = "What to do about it is" if result.flaws else "This is"
             capped = f", capped because {judgment.capped_because}" if judgment.capped_because else ""
@@ -84,7 +92,7 @@ class ReviewLayout(Layout):
             yield Block("text", " ".join([opinion, *self._support(judgment)]))
 
     def summary(self) -> Iterator[Part]:
-        result, judgment, record = self._result, self._result.judgment, self._record
+        result, judgment, record = self._result, self._result.advice, self._record
         yield from self._check.findings(result.flaws[0].text if result.flaws else "", in_brief=True)
         yield part(section("The options", report_options.summary(result)), 11, digest=True)
         if judgment:
@@ -94,6 +102,11 @@ class ReviewLayout(Layout):
             left = [*list(record.blind_spots("Blind spot"))[:1], *record.items("Risk", judgment.risks, JUDGE)]
             left += record.items("Settle first", judgment.questions, JUDGE)
             yield part(section("What is left open", left), 10, digest=True)
+        elif result.judge_is_too_small:
+            catches = (Block("item", f"“{each.quote}”", each.where) for each in result.small_print)
+            yield part(section("Read this in your files", catches), 14)
+            yield part(section("Points to weigh", record.opinions(in_brief=True)), 11, digest=True)
+            yield part(section("What to do next", items("", self._without_a_judge())), 8)
         else:
             yield part(section("What to do next", items("", self._without_a_judge())), 8)
             yield part(section("Unanswered objections", record.items("", result.gate.blockers)), 6, most=3, digest=True)
@@ -137,4 +150,6 @@ class ReviewLayout(Layout):
             return self._check.steps()
         if self._result.judge_failed:
             return ["A fault kept the judge from answering. Put that right, and resume the run."]
+        if self._result.judge_is_too_small:
+            return ["For a choice among the options and a plan, run it again with a larger model."]
         return ["Run it again, with a larger model if you have one, since no judge weighed the arguments."]

@@ -10,7 +10,7 @@ _MET = {True: "Met", False: "Not met", None: "Not known"}
 
 
 def summary(result: ReviewResult) -> Blocks:
-    comparison, judgment = result.comparison, result.judgment
+    comparison, judgment = result.comparison, result.advice
     standings = {each.conclusion: _STANDINGS[each.ruling] for each in judgment.rulings} if judgment else {}
     if judgment and judgment.option:
         standings[judgment.option] = "Advised"

@@ -1,6 +1,6 @@
 """The full record of a review: every statement, with its author and the marks on its figures."""
 
-from counterpanel_engine.protocols.review.result import Judgment, Report, Review, ReviewResult, RuledConclusion
+from counterpanel_engine.protocols.review.result import Judgment, Opinion, Report, Review, ReviewResult, RuledConclusion
 from counterpanel_engine.reports.blocks import (
     Block,
     Blocks,
@@ -20,16 +20,18 @@ from counterpanel_engine.text.display import spaced
 
 JUDGE = Source("Judge")
 BRANCHES = {"start": "First", "met": "If that succeeds", "missed": "If that fails"}
+_OF_AN_OPINION = ("Risk", "Not checked", "Who else", "Another course", "First step")
 _RULINGS = {"retain": "Retained", "overturn": "Overturned", "needs_more_evidence": "Needs more evidence"}
 
 
 class Record:
     def __init__(self, result: ReviewResult, cost: str) -> None:
         self._result, self._cost = result, cost
-        replies: list[tuple[Source, Judgment | Report | Review]] = [
+        replies: list[tuple[Source, Judgment | Report | Review | Opinion]] = [
             *((JUDGE, judgment) for judgment in filter(None, [result.judgment])),
             *((_specialist(report), report) for report in result.reports),
             *((Source(review.seat), review) for review in result.reviews),
+            *((Source(opinion.seat), opinion) for opinion in result.opinions),
         ]
         # A statement that is quoted by another seat keeps its marks and its author.
         self._authors = {statement: source for source, reply in replies for statement in reply.statements}
@@ -39,13 +41,16 @@ class Record:
     def blocks(self) -> Blocks:
         result = self._result
         yield from section("The verdict", with_notes(self._verdict()))
-        yield from section("Before and after", with_notes(self._before_and_after()))
+        if result.judge_is_too_small and result.judgment:
+            yield Block("text", "The ruling, plan and risks below are those of a judge that is too small to rely on.")
+        yield from section("Before and after", with_notes(self._before_and_after() if result.reports else iter(())))
         if result.judgment:
             yield from self._judgment(result.judgment)
         reports = (block for report in result.reports for block in with_notes(self._report(report)))
         yield from section("Blind reports", reports)
         reviews = (block for review in result.reviews for block in with_notes(self._review(review)))
         yield from section("Challenges", reviews)
+        yield from section("Second opinions", with_notes(self.opinions()))
         yield from section("Where the models' figures came from", self._figure_sources())
 
     def said(
@@ -61,6 +66,13 @@ class Record:
         spots = dict.fromkeys(spot for review in self._result.reviews for spot in review.blind_spots)
         return self.items(label, list(spots))
 
+    def opinions(self, *, in_brief: bool = False) -> Blocks:
+        """In brief, none with a figure, since small models mix up even those that they were given."""
+        with_figures = {each.statement for opinion in self._result.opinions for each in opinion.figures if in_brief}
+        for at, label in enumerate(_OF_AN_OPINION):
+            said = dict.fromkeys(opinion.statements[at] for opinion in self._result.opinions)
+            yield from self.items(label, [each for each in said if each not in with_figures])
+
     def challenge(self, style: Style, ruled: RuledConclusion, label: str = "", depth: int = 0) -> Block:
         return self.said(style, ruled.challenge, label, depth, self._authors.get(ruled.challenge, JUDGE))
 
@@ -70,7 +82,7 @@ class Record:
             f"{gate.reviewers_parsed} of {gate.reviewers_total} reviews were usable; "
             f"{gate.blocked} blocked, {gate.caution} urged caution."
         )
-        unchallenged = "Unchallenged: no reviewer read the reports."
+        unchallenged = "Unchallenged: no reviewer read the reports." if self._result.reports else "No debate was held."
         yield Block("text", f"{gate.reason} {unchallenged if self._result.unchallenged else reviews}", gate.verdict)
         yield from self.items("Only if", gate.conditions, JUDGE)
 

@@ -20,6 +20,7 @@ GateRule = Literal[
     "report-unread",
     "finding",
     "uncosted",
+    "small-judge",
     "judge",
     "reviewer-signals",
     "no-judgment",
@@ -210,6 +211,30 @@ class Judgment(BaseModel):
         return [each.quote for each in self.points]
 
 
+class Opinion(BaseModel):
+    """One model's, given without having read any other seat."""
+
+    seat: str
+    model: str
+    risk: str
+    unchecked: str
+    affected: str
+    other_course: str
+    first_step: str
+    figures: list[Figure] = []
+
+    @property
+    def statements(self) -> list[str]:
+        return [self.risk, self.unchecked, self.affected, self.other_course, self.first_step]
+
+
+class Catch(BaseModel):
+    """A passage of a file that a model took for one."""
+
+    quote: str
+    where: str
+
+
 class Gate(BaseModel):
     verdict: Verdict
     rule: GateRule
@@ -235,6 +260,14 @@ class ReviewResult(CheckResult):
     gate: Gate
     blind_tally: list[Count]
     unchallenged: bool
+    judge_is_too_small: bool = False
+    """Its judgment is then only on the record, and `opinions` and `small_print` stand in for it."""
+    opinions: list[Opinion] = []  # noqa: RUF012
+    small_print: list[Catch] = []  # noqa: RUF012
+
+    @property
+    def advice(self) -> Judgment | None:
+        return None if self.judge_is_too_small else self.judgment
 
 
 class ReviewRun(Run):
@@ -245,7 +278,7 @@ class ReviewRun(Run):
     def main_points(self) -> MainPoints:
         if self.result is None:
             return {}
-        judgment = self.result.judgment
+        judgment = self.result.advice
         rulings = judgment.rulings if judgment else []
         return {
             "verdict": [self.result.gate.verdict],
@@ -260,8 +293,8 @@ class ReviewRun(Run):
 
     @property
     def open_questions(self) -> list[str]:
-        return self.result.judgment.questions if self.result and self.result.judgment else []
+        return self.result.advice.questions if self.result and self.result.advice else []
 
     @property
     def exit_conditions(self) -> list[str]:
-        return [step.exit for step in self.result.judgment.plan] if self.result and self.result.judgment else []
+        return [step.exit for step in self.result.advice.plan] if self.result and self.result.advice else []

@@ -15,10 +15,12 @@ from counterpanel_engine.protocols.review.forecasts import with_forecasts
 from counterpanel_engine.protocols.review.gate import apply_gate, distinct_blockers
 from counterpanel_engine.protocols.review.judging import MOST_POINTS, PLAN_BRANCHES, Docket, Ruled
 from counterpanel_engine.protocols.review.opening import Opened
+from counterpanel_engine.protocols.review.opinions import Advisers, Heard
 from counterpanel_engine.protocols.review.request import ReviewRequest
 from counterpanel_engine.protocols.review.result import (
     AnsweredBlocker,
     Judgment,
+    Opinion,
     PlanStep,
     Point,
     Report,
@@ -26,12 +28,18 @@ from counterpanel_engine.protocols.review.result import (
     ReviewResult,
     RuledConclusion,
 )
-from counterpanel_engine.protocols.review.roster import FEWEST_FOR_SKEPTIC, FEWEST_TO_CHALLENGE, rotation, seat_roster
+from counterpanel_engine.protocols.review.roster import (
+    FEWEST_FOR_SKEPTIC,
+    FEWEST_TO_CHALLENGE,
+    Roster,
+    rotation,
+    seat_roster,
+)
 from counterpanel_engine.rounds import effort, positions, prompts
 from counterpanel_engine.rounds.confidence import capped
 from counterpanel_engine.rounds.events import Hired
 from counterpanel_engine.rounds.positions import Count, Positions
-from counterpanel_engine.rounds.seating import Seat, Specialist, is_able, letter
+from counterpanel_engine.rounds.seating import Seat, Specialist, is_able, is_tiny, letter
 from counterpanel_engine.rounds.session import Ask, SeatResult, Session
 from counterpanel_engine.text.phrases import Phrases
 from counterpanel_models.errors import InputError
@@ -50,7 +58,7 @@ def facts_of(request: ReviewRequest) -> Facts:
     return Facts.of(Material(request.question, request.attachments))
 
 
-def rounds(request: ReviewRequest, facts: Facts, models: Sequence[Model]) -> list[Round]:
+def rounds(request: ReviewRequest, agenda: Agenda, facts: Facts, models: Sequence[Model]) -> list[Round]:
     roster, count = seat_roster(request, models), request.specialists
     challengers = roster.reviewers + roster.skeptic
     sentence = "x" * 100
@@ -67,13 +75,22 @@ def rounds(request: ReviewRequest, facts: Facts, models: Sequence[Model]) -> lis
         Round(CHALLENGE, challengers, reports, review),
         Round(JUDGMENT, [roster.judge], reports + reviews, docket.form().group.tokens, thought=thought),
     ]
+    advised = Advisers.of(agenda).rounds(roster.judge, models)
+    planned = [*planned, *advised] if _debates(request, roster) else [replace(advised[0], blind=True), *advised[1:]]
     return [replace(each, thinks=False) for each in planned if each.seats]
+
+
+def _debates(request: ReviewRequest, roster: Roster) -> bool:
+    """Before a tiny judge, the debate goes only on the record, which is not worth the wait to someone in a hurry."""
+    return request.effort != "quick" or not is_tiny(roster.judge.model)
 
 
 def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) -> Ending[ReviewResult]:
     roster, facts = seat_roster(request, session.models), facts_of(request)
     opened = opening.run(request, agenda, facts, session, user)
     session, checked, case = opened.session, opened.checked, _Case(opened, facts, material_of(request))
+    if not _debates(request, roster):
+        return case.undebated(Advisers.of(agenda).heard(roster.judge, session))
     specialists = _hire(session, roster.coordinator, request.specialists, user.edit_specialists)
     reports, authors = case.report_blind(roster.specialists, specialists)
     if not reports:
@@ -111,9 +128,13 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
             invented = {each.statement for each in judgment.figures if each.unsupplied}
             judgment.points = [each for each in judgment.points if each.text not in invented]
             case.mark_figures([judgment])
+    is_too_small = is_tiny(judged.author)
+    heard = Advisers.of(agenda).heard(judge, session) if is_too_small else Heard()
+    case.mark_figures(heard.opinions)
     gate = apply_gate(
         flaws=checked.flaws,
         is_uncosted=opened.comparison.is_uncosted,
+        judge_is_too_small=is_too_small,
         planned=request.specialists,
         reports=len(reports),
         reviewers_total=len(readings),
@@ -134,6 +155,9 @@ def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) ->
         gate=gate,
         blind_tally=blind_tally,
         unchallenged=unchallenged,
+        judge_is_too_small=is_too_small,
+        opinions=heard.opinions,
+        small_print=heard.small_print,
     )
     return Ending(result, authors, gate.verdict)
 
@@ -179,6 +203,27 @@ class _Case:
     @property
     def flaw(self) -> str | None:
         return next((each.text for each in self.opened.checked.flaws), None)
+
+    def undebated(self, heard: Heard) -> Ending[ReviewResult]:
+        checked, comparison = self.opened.checked, self.opened.comparison
+        if not heard.authors:
+            return Ending(None, failure="No model gave a usable opinion.")
+        self.mark_figures(heard.opinions)
+        gate = apply_gate(flaws=checked.flaws, is_uncosted=comparison.is_uncosted, judge_is_too_small=True)
+        result = ReviewResult(
+            **dict(checked),
+            comparison=comparison,
+            reports=[],
+            reviews=[],
+            judgment=None,
+            gate=gate,
+            blind_tally=[],
+            unchallenged=True,
+            judge_is_too_small=True,
+            opinions=heard.opinions,
+            small_print=heard.small_print,
+        )
+        return Ending(result, heard.authors, gate.verdict)
 
     def report_blind(self, seats: list[Seat], specialists: list[Specialist]) -> tuple[list[Report], list[Model]]:
         options, methods = self.opened.frame.options, load("methods")["method"]
@@ -260,7 +305,7 @@ class _Case:
             told.append(" ".join([say(f"other_{comparison.measure}", **sides), *unless]))
         return told
 
-    def mark_figures(self, replies: Sequence[Report | Review | Judgment]) -> None:
+    def mark_figures(self, replies: Sequence[Report | Review | Judgment | Opinion]) -> None:
         checked, comparison = self.opened.checked, self.opened.comparison
         tested = [f"{each.text} {each.working or ''}" for each in (*checked.flaws, *checked.passed)]
         for reply in replies:
