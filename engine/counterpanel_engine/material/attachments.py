@@ -1,8 +1,11 @@
 """A file that goes with a question. Its text is stored with the run."""
 
 import os
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
 from pathlib import Path
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -14,6 +17,7 @@ from counterpanel_engine.material.readers.text_files import path_and_encoding
 from counterpanel_engine.material.sections import Section
 from counterpanel_models.errors import InputError
 
+T = TypeVar("T")
 _MOST_REMARKS = 8
 """On its tables. What a reader left out is always told."""
 
@@ -51,6 +55,22 @@ class Attachment(BaseModel):
 
     def showing(self, excerpt: str | None, omission: str | None) -> "Attachment":
         return self.model_copy(update={"excerpt": excerpt, "omission": omission})
+
+
+def once_a_file(work: Callable[[Attachment], T]) -> Callable[[Attachment], T]:
+    """For work on the whole file that no question changes, since the window plans again at every pause in typing.
+
+    Every excerpt of a file shares its contents. The result goes when they do, so it must not refer to them.
+    """
+    known = WeakKeyDictionary[Contents, T]()
+
+    @wraps(work)
+    def recalled(file: Attachment) -> T:
+        if file.contents not in known:
+            known[file.contents] = work(file)
+        return known[file.contents]
+
+    return recalled
 
 
 def read_attachment(path: str | os.PathLike[str]) -> Attachment:

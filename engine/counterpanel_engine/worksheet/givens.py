@@ -9,7 +9,7 @@ from functools import cached_property
 
 from counterpanel_engine import text
 from counterpanel_engine.material import cells
-from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.material.attachments import Attachment, once_a_file
 from counterpanel_engine.material.grids import Grid, GridCell, grids_in, unit_of
 from counterpanel_engine.material.large_files import summary_shown
 from counterpanel_engine.material.references import place_of
@@ -166,15 +166,8 @@ class Givens:
 
     @cached_property
     def _in_prose(self) -> list[_Given]:
-        found = list(_in_passage(self.question, "", 0, QUESTION))
-        for file in self.files:
-            contents, starts = file.contents, [0]
-            for line in contents.lines:
-                starts.append(starts[-1] + len(line) + 1)
-            is_german = cells.decimal_mark(re.findall(r"\d[\d.,]*\d", file.text[:MOST_CHARS])) == ","
-            for at in (each for each in contents.prose() if starts[each] < MOST_CHARS):
-                found += _in_passage(contents.lines[at], file.name, starts[at], contents.where(at), is_german)
-        return found
+        in_files = (each for file in self.files for each in _in_prose_of(file))
+        return [*_in_passage(self.question, "", 0, QUESTION), *in_files]
 
     def _without_a_place(self) -> Iterator[_Given]:
         """Numbers among a cell's words or in a large table's summary, and digits that were read another way."""
@@ -207,6 +200,17 @@ class Givens:
         )
         units = ((unit, 1),) * bool(currency_of(unit))
         return _Given(quantity, Measure(cell.value or Fraction(0), units, SHARE * (unit == SHARE)), label)
+
+
+@once_a_file
+def _in_prose_of(file: Attachment) -> Sequence[_Given]:
+    contents, starts, found = file.contents, [0], list[_Given]()
+    for line in contents.lines:
+        starts.append(starts[-1] + len(line) + 1)
+    is_german = cells.decimal_mark(re.findall(r"\d[\d.,]*\d", file.text[:MOST_CHARS])) == ","
+    for at in (each for each in contents.prose() if starts[each] < MOST_CHARS):
+        found += _in_passage(contents.lines[at], file.name, starts[at], contents.where(at), is_german)
+    return found
 
 
 def _is_words(cell: GridCell) -> bool:

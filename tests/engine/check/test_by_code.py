@@ -1,5 +1,8 @@
 """What the check finds with no model."""
 
+import gc
+import weakref
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,8 +10,9 @@ from hypothesis import strategies as st
 from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.material.attachments import Attachment
 from counterpanel_engine.planning.sizing import estimated_inspection
+from counterpanel_engine.protocols.check import tables
 from counterpanel_engine.protocols.check.protocol import CheckRequest
-from support.scripted import QWEN, plan_of, run_scripted
+from support.scripted import QWEN, plan_of, run_scripted, setup_of
 
 FORECAST = "Month,Sales,Rent,Profit\nJan,$2000,$900,-$5000\nFeb,$4000,$900,-$3000\nMar,$8000,$900,$1000\n"
 FORECAST += "Year 1,$14000,$2700,-$7000\n"
@@ -121,3 +125,20 @@ PIECES = "$5|0|3|2019|TBC|=|+|x|?|.|,|\n|-|:|9:00|31|May|%|a month|1.200 €|2h3
 def test_any_text_can_be_planned(words, table):
     request = CheckRequest(question=f"Is $4 or $6 fine? {words}", attachments=[Attachment(name="t.csv", text=table)])
     assert [each.name for each in plan_of(request, [QWEN], estimated_inspection).rounds] == ["Check", "Second look"]
+
+
+def test_a_file_is_inspected_once_however_often_the_question_changes(monkeypatch):
+    def found(question):
+        return [
+            each.status for each in setup_of(CheckRequest(question=question, attachments=files)).agenda.by_code.findings
+        ]
+
+    seen, real = [], tables.inspected
+    monkeypatch.setattr(tables, "inspected", lambda file: seen.append(file.name) or real(file))
+    files = [Attachment(name="a.csv", text="Item,Cost\na,1100\nb,320\nTotal,1870")]
+    setup_of(CheckRequest(question="Go?", attachments=files)).agenda.by_code.findings[0].status = "dismissed"
+    assert (found("Go? $4 + $3 = $9."), seen) == (["proven", "proven"], ["a.csv"])
+    contents = weakref.ref(files[0].contents)
+    files[0] = Attachment(name="a.csv", text="Item,Cost\na,1100\nb,320\nTotal,1420")
+    gc.collect()
+    assert (found("Go?"), contents()) == ([], None)

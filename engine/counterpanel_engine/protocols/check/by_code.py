@@ -7,7 +7,7 @@ from itertools import islice
 from counterpanel_engine import text
 from counterpanel_engine.figures.check import sums_in
 from counterpanel_engine.figures.marks import Figure
-from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.material.attachments import Attachment, once_a_file
 from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.material.sources import QUESTION
 from counterpanel_engine.protocols.check.result import CheckResult, Finding, Outcome, Passed
@@ -23,6 +23,7 @@ from counterpanel_engine.worksheet.types import CODE, Worksheet
 MOST_SENTENCES = 2000
 """Of one file."""
 _LONGEST_SENTENCE, _MOST_SUMS = 1500, 24
+_Sums = Sequence[tuple[Figure, Passage]]
 _OPEN_SUM = re.compile(r"(?<=[+×*=/−])[ \t]*\n(?!\n)|(?<=\d)[ \t]*\n(?=[×=])")
 """A line that breaks inside a sum."""
 
@@ -34,20 +35,32 @@ def check_by_code(givens: Givens, say: Phrases) -> CheckResult:
     for file in (None, *givens.files):
         sentences = sentences_in(file) if file else _sentences(QUESTION, givens.question)
         its: list[Outcome] = [outcome for each in sentences for outcome in _dates(each, say)]
-        for sentence in (each for each in sentences if re.search(r"\d\D.*\d", each.text)):
-            for figure in sums_in(sentence.text):
-                its.append(_sum(figure, sentence, say))
-                sheets += _lines(figure, givens) if len(sheets) < _MOST_SUMS else []
+        for figure, sentence in _sums_of(file) if file else _sums(sentences):
+            its.append(_sum(figure, sentence, say))
+            sheets += _lines(figure, givens) if len(sheets) < _MOST_SUMS else []
         if len(sentences) == MOST_SENTENCES:
             name = file.name if file else QUESTION
             untested.append(f"Written sums were redone only in the first {MOST_SENTENCES:,} sentences of {name}.")
         if file:
-            tables = check_tables(file)
+            # A copy, since a run marks its findings.
+            tables = _tables_of(file).model_copy(deep=True)
             its, untested = [*tables.findings, *tables.passed, *its], untested + tables.untested
         outcomes += map(_doubted, its) if file and file.is_from_picture else its
     findings = [each for each in outcomes if isinstance(each, Finding)]
     passed = [each for each in outcomes if isinstance(each, Passed)]
     return CheckResult(worksheet=joined(sheets), findings=findings, passed=passed, untested=untested)
+
+
+_tables_of = once_a_file(check_tables)
+
+
+@once_a_file
+def _sums_of(file: Attachment) -> _Sums:
+    return _sums(sentences_in(file))
+
+
+def _sums(sentences: Sequence[Passage]) -> _Sums:
+    return [(figure, each) for each in sentences if re.search(r"\d\D.*\d", each.text) for figure in sums_in(each.text)]
 
 
 def sentences_in(file: Attachment) -> Sequence[Passage]:
