@@ -1,6 +1,7 @@
 """Picks the command, and turns how it ended into an exit code."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -14,9 +15,11 @@ from counterpanel_engine.text.display import printable
 from counterpanel_models.errors import Cancelled, CounterpanelError, InputError
 
 _MODULES = dict.fromkeys(RUN_COMMANDS, "protocols")
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    collect_garbage_seldom()
     _prepare_streams()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
@@ -38,6 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"Something unexpected went wrong ({error!r}). Set PYTHONDEVMODE=1 for details.", file=sys.stderr)
         return exits.COULD_NOT_FINISH
     return code
+
+
+def collect_garbage_seldom() -> None:
+    """A workbook is a million lasting objects. By default, a fifth of a check's time goes on looking them over."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _prepare_streams() -> None:

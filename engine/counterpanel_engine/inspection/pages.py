@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count, groupby, islice, pairwise, zip_longest
 
 from counterpanel_engine import text
@@ -45,9 +45,7 @@ class Cell:
 
     @property
     def is_words(self) -> bool:
-        if self.is_a_figure or self.written == self.formula or not any(map(str.isalnum, self.written)):
-            return False
-        return not cells.is_placeholder(self.written) and not cells.is_currency(self.written)
+        return not self.is_a_figure and self.written != self.formula and _is_words(self.written)
 
     @property
     def is_a_record(self) -> bool:
@@ -66,6 +64,11 @@ class Cell:
             if _WORD.search(each.written):
                 break
         return ""
+
+
+@lru_cache(maxsize=2**14)
+def _is_words(written: str) -> bool:
+    return any(map(str.isalnum, written)) and not cells.is_placeholder(written) and not cells.is_currency(written)
 
 
 class Page:
@@ -96,8 +99,15 @@ class Page:
         """The places in its column or row that hold something."""
         return {each.at[way] for each in self.lines[way][cell.at[1 - way]]}
 
-    def series(self, way: int) -> Iterator[list[Cell]]:
+    def series(self, way: int) -> Sequence[list[Cell]]:
         """The figures under each heading or beside each name, without their totals."""
+        return self._series[way]
+
+    @cached_property
+    def _series(self) -> list[list[list[Cell]]]:
+        return [list(self._series_going(way)) for way in WAYS]
+
+    def _series_going(self, way: int) -> Iterator[list[Cell]]:
         named = {cell.labels[1 - way]: cell for cell in self.cells.values()}
         totals = {labels for labels, cell in named.items() if cell.total_label(way)}
         for line in self.lines[way].values():

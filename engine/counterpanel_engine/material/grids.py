@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count, zip_longest
 
 from counterpanel_engine.material import cells
@@ -47,6 +47,7 @@ class GridCell:
         return unit_of(self.written)
 
 
+@lru_cache(maxsize=4096)
 def unit_of(written: str) -> str:
     """A currency, or %."""
     return next(iter(cells.currencies_in([written])), "%" * written.endswith("%"))

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from counterpanel_engine import text
 from counterpanel_engine.material.attachments import Attachment
@@ -18,8 +18,7 @@ _LONGEST_LABEL = 60
 _SHEET = "sheet "
 
 
-@dataclass(frozen=True, slots=True)
-class SheetCell:
+class SheetCell(NamedTuple):
     place: Place
     name: str
     label: str
