@@ -7,11 +7,9 @@ workbook. Large is 30,000 rows with a formula each, and a PDF of 200 pages. Each
 and its own home, so its first figure includes late imports. A command includes starting Python, and MCP leaves out
 starting its server. The window is off screen, and is timed from the click until the result is shown. For a run, that
 click attaches the files, and Start is pressed once the plan is there. The features from `worksheet` on use one check.
-To keep it short, a large review or panel goes through Python alone, unless --only names it.
 """
 
 import argparse
-import io
 import json
 import os
 import shutil
@@ -20,7 +18,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -38,6 +36,8 @@ SIZES = {"small": (20, 0), "large": (30_000, 200)}
 KINDS = ("check", "review", "panel", "audit")
 FORMATS = ("pdf", "docx", "html")
 FEATURES = (*KINDS, "worksheet", "what-if", "follow-up", *(f"export {each}" for each in FORMATS), "search", "delete")
+SLOW = {"review", "panel", "what-if python"}
+"""On the large input these are timed only under --only, which keeps the whole to four minutes."""
 
 
 def write(folder, rows, pages):
@@ -59,13 +59,10 @@ def script(asked):
     asked.reply |= {key: value for key, value in usual.items() if key in asked.reply}
 
 
-def prepare(url, files, needs_a_check):
-    import counterpanel
-    from counterpanel.cli.main import main
-
-    with redirect_stdout(io.StringIO()):
-        main(["providers", "add", "lab", "--kind", "openai-compatible", "--url", f"{url}/v1"])
-    return counterpanel.check(QUESTION, attach=files, models=MODEL).id if needs_a_check else ""
+def run_command(*arguments):
+    done = subprocess.run([sys.executable, "-m", "counterpanel", *arguments], capture_output=True, check=False)
+    assert done.returncode in (0, 3), done.stderr.decode()
+    return done.stdout
 
 
 @contextmanager
@@ -86,19 +83,16 @@ def python(files, check):
 
 @contextmanager
 def command(files, check):
-    def run(*arguments):
-        done = subprocess.run([sys.executable, "-m", "counterpanel", *arguments], capture_output=True, check=False)
-        assert done.returncode in (0, 3), done.stderr.decode()
-
     attach = [f"--attach={each}" for each in files]
+    runs = partial(run_command, "runs")
     yield {
-        **{kind: partial(run, kind, QUESTION, *attach, "-m", MODEL, "-y") for kind in KINDS},
-        "worksheet": partial(run, "runs", "worksheet", check),
-        "what-if": partial(run, "runs", "what-if", check, "--set", "costs=+10%"),
-        "follow-up": partial(run, "runs", "follow-up", check, FOLLOW_UP, "-y"),
-        **{f"export {each}": partial(run, "runs", "export", check, "-o", f"out.{each}") for each in FORMATS},
-        "search": partial(run, "runs", "search", "orders"),
-        "delete": partial(run, "runs", "delete", check, "-y"),
+        **{kind: partial(run_command, kind, QUESTION, *attach, "-m", MODEL, "-y") for kind in KINDS},
+        "worksheet": partial(runs, "worksheet", check),
+        "what-if": partial(runs, "what-if", check, "--set", "costs=+10%"),
+        "follow-up": partial(runs, "follow-up", check, FOLLOW_UP, "-y"),
+        **{f"export {each}": partial(runs, "export", check, "-o", f"out.{each}") for each in FORMATS},
+        "search": partial(runs, "search", "orders"),
+        "delete": partial(runs, "delete", check, "-y"),
     }
 
 
@@ -227,24 +221,30 @@ def column(interface, files, check, features, clock):
     return seconds
 
 
-def in_a_fresh_process(folder, work, *arguments):
-    os.environ |= {"COUNTERPANEL_HOME": str(folder / "home"), "QT_QPA_PLATFORM": "offscreen"}
+def in_a_fresh_process(folder, *arguments):
+    os.environ["COUNTERPANEL_HOME"] = str(folder)
     with ProcessPoolExecutor(1, get_context("spawn"), os.chdir, [folder]) as pool:
-        return pool.submit(work, *arguments).result()
+        return pool.submit(column, *arguments).result()
 
 
 def columns(url, size, features, clock):
     with tempfile.TemporaryDirectory() as scratch:
-        (first := Path(scratch, "first")).mkdir()
-        files = write(Path(scratch), *SIZES[size])
-        check = in_a_fresh_process(first, prepare, url, files, features[-1] not in KINDS)
+        files, first = write(Path(scratch), *SIZES[size]), Path(scratch, "first")
+        os.environ |= {"COUNTERPANEL_HOME": str(first), "QT_QPA_PLATFORM": "offscreen"}
+        run_command("providers", "add", "lab", "--kind", "openai-compatible", "--url", f"{url}/v1")
+        done, check = {}, ""
+        if features[-1] not in KINDS:
+            # Python's check is also the one that every home starts with.
+            done[python] = in_a_fresh_process(first, python, files, "", ["check"], clock)
+            check = json.loads(run_command("runs", "list", "--json"))[0]["id"]
         for interface in (python, command, mcp, window):
+            seconds = done.get(interface, {})
+            left_out = SLOW if size == "large" and len(features) > 1 else set()
+            its = [e for e in features if e not in seconds and not {e, f"{e} {interface.__name__}"} & left_out]
             folder = shutil.copytree(first, Path(scratch, interface.__name__))
-            is_thinned = size == "large" and interface is not python and len(features) > 1
-            its = [each for each in features if not (is_thinned and each in ("review", "panel"))]
             yield (
                 f"{size} {interface.__name__}",
-                in_a_fresh_process(folder, column, interface, files, check, its, clock),
+                seconds | in_a_fresh_process(folder, interface, files, check, its, clock),
             )
 
 
