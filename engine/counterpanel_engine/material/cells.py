@@ -19,6 +19,12 @@ DecimalMark = Literal[".", ","]
 _SIGNS = sorted((each for each in CURRENCIES if len(each) <= 3), key=len, reverse=True)
 _SIGN = rf"(?i:kr\.|{'|'.join(map(re.escape, _SIGNS))})"
 _CURRENCY = re.compile(_SIGN)
+_LETTER = r"[^\W\d_\u2e80-\U0010ffff]"
+"""Of a script that puts spaces between its words."""
+_EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER})|(?<=[a-z])(?=[A-Z]))"
+_SPELT_OUT = "|".join(each for each in CURRENCIES if each.isalpha() and each.startswith(tuple(_SIGNS)))
+# There is no euro in Europe.
+_NAMED_CURRENCY = re.compile(rf"{_EDGE}(?:{_SIGN}|(?i:{_SPELT_OUT})){_EDGE}")
 _PLACEHOLDER = re.compile(r"(?i)#?n/?a|tb[cd]|none|null|[-–—?]+|#\w+.*")
 _AMOUNT = re.compile(
     rf"(?P<open>{_SIGN}?\s?\()?(?P<minus>[-−–])?\+?\s?(?:{_SIGN}\s?)?(?P<inner_minus>-)?"
@@ -68,7 +74,8 @@ def is_currency(cell: str) -> bool:
 
 
 def currencies_in(cells: Iterable[str]) -> list[str]:
-    signs = _CURRENCY.findall("\n".join(cell for cell in cells if not cell[-1:].isdigit() or not cell[0].isdigit()))
+    worded = (cell for cell in cells if not cell[-1:].isdigit() or not cell[0].isdigit())
+    signs = _NAMED_CURRENCY.findall("\n".join(worded))
     return list(dict.fromkeys(currency_of(sign) or currency_of(sign.rstrip(".")) for sign in signs))
 
 

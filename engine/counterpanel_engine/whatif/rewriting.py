@@ -59,7 +59,7 @@ def rewritten(request: Request, model: Model, changes: Changes) -> Rewritten:
         if content != file.text or workbook != file.workbook:
             remarks = (*file.remarks, "Some of its figures were changed in what-if, and the file itself was not.")
             kept = {"name": file.name, "sections": file.sections, "remarks": tuple(dict.fromkeys(remarks))}
-            files.append(Attachment(text=content, workbook=workbook, **kept))
+            files.append(Attachment(text=content, workbook=workbook, is_from_picture=file.is_from_picture, **kept))
     told = changes.sentences
     placeless = [each.place is None and not each.members and each.is_listed for each in changes.moved]
     facts = [sentence for sentence, has_no_place in zip(told, placeless, strict=True) if has_no_place]

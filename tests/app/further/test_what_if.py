@@ -8,12 +8,15 @@ import counterpanel
 from counterpanel.service import history
 from counterpanel.service.rerun import plan_rerun
 from counterpanel.service.runs import Terms
-from counterpanel_engine.material.attachments import read_attachment
+from counterpanel_engine.material.attachments import Attachment, read_attachment
 from counterpanel_engine.material.calculating import calculator
+from counterpanel_engine.protocols.check.protocol import CheckRequest
 from counterpanel_engine.whatif.changes import changes_from
 from counterpanel_engine.whatif.model import Model
+from counterpanel_engine.whatif.rewriting import rewritten
 from counterpanel_engine.whatif.scenarios import scenario_of
 from counterpanel_engine.whatif.sensitivity import explored
+from counterpanel_engine.worksheet import text_form
 from counterpanel_engine.worksheet.givens import Givens
 from counterpanel_engine.worksheet.types import Worksheet
 from support.workbooks import stall, workbook
@@ -186,3 +189,12 @@ def test_a_balance_in_a_csv_is_rewritten_in_place(server, tmp_path):
     run = read_as("We have $600 in the bank. Go?", "check lowest($600, B2:B4) >= 0", [path])
     assert counterpanel.what_if(run, {"profit_feb": -50}).curve.values == [600, 100, 50, 150]
     assert "Jan;-500\nFeb;-50\nMar;100" in rerun_with(run, profit_feb=-50).attachments[0].text
+
+
+def test_a_changed_figure_leaves_the_rest_of_a_picture_in_doubt():
+    scan = Attachment(name="a.png", text="Fee: $90", is_from_picture=True)
+    givens = Givens("I have $100.", [scan])
+    model = Model(givens, text_form.read("fee = $90\ncheck fee <= $100", givens, ""))
+    request = CheckRequest(question="Is it right?", attachments=[scan])
+    (file,) = rewritten(request, model, changes_from({"fee": "80"}, model)).files
+    assert (file.text, file.is_from_picture) == ("Fee: $80", True)

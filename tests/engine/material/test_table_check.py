@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from counterpanel_engine.inspection import pages
 from counterpanel_engine.material.attachments import Attachment
+from counterpanel_engine.material.grids import unit_of
 from counterpanel_engine.protocols.check.tables import check_tables
 from support.sample_files import as_csv, pdf, word, workbook
 
@@ -221,3 +222,15 @@ def test_a_cap_is_told(monkeypatch):
 )
 def test_any_table_gives_findings_that_name_its_cells(rows):
     assert all(each.cells and each.quote for each in checked(as_csv(rows)).findings)
+
+
+@pytest.mark.parametrize(
+    ("heading", "unit"),
+    [
+        *((each, "") for each in ("Europe", "Audit fees", "Fraud", "Kredit", "Decade", "Rubbish", "Makes")),
+        *((each, "€") for each in ("Cost (EUR)", "cost_eur", "CostEUR", "In euros", "12€", "Europe, €")),
+        *[("Costs$", "$"), ("A$12", "AUD"), ("12 kr.", "kr"), ("金额万元", "CNY"), ("Цена, руб", "₽")],
+    ],
+)
+def test_a_currency_is_not_found_inside_a_word(heading, unit):
+    assert unit_of(heading) == unit
