@@ -35,8 +35,9 @@ def vs_release(quick, work, arguments):
 
 
 def vs_server(ours, work, arguments):
-    trials = {name: speed_peers.server(ours.busiest_batch, arguments.server, name) for name in speed_peers.SETTINGS}
-    best = min(trials, key=lambda name: trials[name]["seconds"])
+    tried = [] if arguments.setting else speed_peers.SETTINGS
+    trials = {name: speed_peers.server(ours.busiest_batch, arguments.server, name) for name in tried}
+    best = arguments.setting or min(trials, key=lambda name: trials[name]["seconds"])
     theirs = speed_peers.server(ours.batches, arguments.server, best)
     return theirs["seconds"] / ours.seconds, theirs | {"setting": best, "trials": trials}
 
@@ -61,6 +62,7 @@ def parsed():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--trio", type=Path, required=True)
     parser.add_argument("--server", type=Path)
+    parser.add_argument("--setting", choices=speed_peers.SETTINGS, help="the server's, in place of a trial of each")
     parser.add_argument("--release", type=Path)
     parser.add_argument("--release-trio", type=Path)
     parser.add_argument("--case", type=Path, default=_USUAL_CASE)
