@@ -91,6 +91,13 @@ def test_priced_offers_get_their_catches_quoted_and_no_opinion(monkeypatch):
     assert not author.at("opinion")
 
 
+def test_readers_that_see_a_catch_everywhere_do_not_hide_the_last_file():
+    first = Attachment(name="a.txt", text=" ".join(f"Clause {n} is there to be read." for n in range(1, 10)))
+    run, _ = review(attachments=[first, TERMS])
+    quotes = [each.quote for each in run.result.small_print]
+    assert quotes[4:] == ["The rent is $100 a month.", "Fitting costs $250 more.", "You are bound for 36 months."]
+
+
 @pytest.mark.parametrize("effort", ["quick", "normal"])
 def test_only_a_quick_review_leaves_out_the_debate_and_the_plan_says_so(effort):
     events, request = [], ReviewRequest(question=QUESTION, effort=effort)

@@ -46,6 +46,8 @@ class Round:
     """The tokens that they may think for, where the effort sets that."""
     lesson: int = 0
     """The tokens of its worked examples, which a local model reads only the first time."""
+    forced: float = 0
+    """The share of a local reply that is headings and quotes, which its grammar supplies at the speed of reading."""
     note: str = ""
     """For the plan to say."""
 

@@ -35,7 +35,9 @@ def work_of(kind: str, rounds: Sequence[Round], seen: dict[Model, Inspection]) -
             loaded.add(model)
             reading = machine.seconds_to_read(model, brief + int(own * repeats))
             cached = seen[model].prompt_tokens + own + seats * writes // 2
-            writing = machine.seconds_to_write(model, writes, seats) * machine.slowdown(model, cached)
+            forced = int(each.writes * _USUAL_SHARE * each.forced)
+            writing = machine.seconds_to_write(model, writes - forced, seats) * machine.slowdown(model, cached)
+            writing += machine.seconds_to_read(model, forced * seats)
             writing = writing if model.is_local else writes / _REMOTE_TOKENS_PER_SECOND
             lesson = each.lesson, machine.seconds_to_read(model, each.lesson)
             yield Work(kind, each.name, model.ref, model.is_local, reading, writing * repeats, is_first, *lesson)

@@ -19,7 +19,7 @@ from counterpanel_engine.protocols.review.result import Comparison
 from counterpanel_engine.quantities.currencies import currency_of
 from counterpanel_engine.rounds import effort, prompts
 from counterpanel_engine.rounds.events import Corrected, Found
-from counterpanel_engine.rounds.seating import Seat
+from counterpanel_engine.rounds.seating import Seat, is_able
 from counterpanel_engine.rounds.session import Session
 from counterpanel_engine.worksheet.results import unused
 from counterpanel_engine.worksheet.structure import joined
@@ -53,7 +53,9 @@ def rounds(request: ReviewRequest, agenda: Agenda, facts: Facts, models: Sequenc
     framed = framing.form(request.options, facts, has_money=is_costed).group.tokens
     planned = [Round(listing.OPTIONS, [listing.seat(models)], 0, framed // 2, thinks=False)]
     count, readers = len(request.options) or _USUAL_OPTIONS, [model for model, _ in costing.costers(agenda, models)[:2]]
-    for look, model in zip(costing.COSTINGS, readers if is_costed else (), strict=False):
+    # A second small model is seldom asked. A remote one is planned anyway, so that the user sees what may be sent.
+    likely = [*readers[:1], *(each for each in readers[1:] if is_able(each) or not each.is_local)]
+    for look, model in zip(costing.COSTINGS, likely if is_costed else (), strict=False):
         seats = [Seat("checker", costing.label(number + 1), model) for number in range(count)]
         # A local model reads the material once for all the options.
         reads = len(agenda.cases(models).parts[0].task()) // BYTES_A_TOKEN // (count if model.is_local else 1)
@@ -62,7 +64,7 @@ def rounds(request: ReviewRequest, agenda: Agenda, facts: Facts, models: Sequenc
         planned.append(Round(look, seats, reads, writes, reads_brief=False, thought=thought, lesson=lesson))
     planned += agenda.rounds(models)
     weighed = needs.form(["x" * 30] * count, ["x" * 30], facts).group.tokens
-    for look, model in zip(needs.NEEDS, readers if request.attachments and readers[1:] else (), strict=False):
+    for look, model in zip(needs.NEEDS, likely if request.attachments and readers[1:] else (), strict=False):
         planned.append(Round(look, [Seat("checker", needs.SEAT, model)], 0, weighed, thinks=False))
     return planned
 

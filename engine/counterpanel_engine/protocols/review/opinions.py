@@ -7,6 +7,7 @@ short questions and nothing else to read, and can point at a catch in a file tha
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import Field
@@ -16,13 +17,14 @@ from counterpanel_engine.domain.protocol import Round
 from counterpanel_engine.forms.composites import Entry, Group
 from counterpanel_engine.forms.contract import Contract, Form, Restatement, layout
 from counterpanel_engine.forms.leaves import Choice
+from counterpanel_engine.material.sections import Passage
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.check.steps import Agenda, lookers
 from counterpanel_engine.protocols.review.facts import Facts
 from counterpanel_engine.protocols.review.opening import has_money
 from counterpanel_engine.protocols.review.result import Catch, Opinion
 from counterpanel_engine.rounds import prompts
-from counterpanel_engine.rounds.seating import Seat, is_tiny, may_stand_in
+from counterpanel_engine.rounds.seating import Seat, may_stand_in
 from counterpanel_engine.rounds.session import Ask, Session
 from counterpanel_models.port import Model
 
@@ -52,27 +54,24 @@ class Heard:
 
 @dataclass(frozen=True)
 class Advisers:
-    material: Material
-    passages: Sequence[str]
-    """Of the attached documents."""
+    files: Sequence[str]
+    """The names of the attached documents."""
+    passages: Sequence[Passage]
     give_opinions: bool
 
     @classmethod
     def of(cls, agenda: Agenda) -> "Advisers":
-        request = agenda.request
-        material = Material(request.question, [each for each in request.attachments if not each.contents.is_tabular])
-        # A line with neither a full stop nor a figure is a heading or an address.
-        passages = [e for e in Facts.of(material).attached if text.ends_sentence(e) or any(map(str.isdigit, e))]
-        passages = [each for each in passages if text.length_in_words(each) >= _SHORTEST_PASSAGE]
+        documents = [each for each in agenda.request.attachments if not each.contents.is_tabular]
+        material = Material(agenda.request.question, documents)
+        passages = list(filter(None, map(material.find, filter(_may_be_a_term, Facts.of(material).attached))))
         # Asked about priced offers, they mix them up and advise the wrong one.
-        return cls(material, passages, not (passages and has_money(agenda)))
+        return cls([each.name for each in documents], passages, not (passages and has_money(agenda)))
 
     def rounds(self, judge: Seat, models: Sequence[Model]) -> list[Round]:
-        every = self._asks(judge, models) if is_tiny(judge.model) else {}
         note = f"{judge.model.name} is too small to choose for you, so you will get points to weigh, and no ruling."
         return [
             Round(name, [each.seat for each in asks], 0, asks[0].form.group.tokens, note=note)
-            for name, asks in every.items()
+            for name, asks in self._asks(judge, models).items()
         ]
 
     def heard(self, judge: Seat, session: Session) -> Heard:
@@ -87,15 +86,18 @@ class Advisers:
         return Heard(opinions, catches, [each.author for each in next(iter(said.values())) if each.value])
 
     def _catches(self, readings: Sequence[Sifted]) -> list[Catch]:
-        weights = defaultdict[str, float](float)
+        weights = defaultdict[Passage, float](float)
         for sifted in readings:
             caught = [each for at, each in enumerate(self.passages, 1) if sifted.marks[str(at)] == "catch"]
             for passage in caught:
                 # A reader that sees a catch everywhere says little of each.
                 weights[passage] += 1 / len(caught)
-        gravest = sorted(weights, key=lambda each: -weights[each])[:_MOST_CATCHES]
-        found = (self.material.find(each) for each in self.passages if each in gravest)
-        return [Catch(quote=each.text, where=each.where) for each in found if each]
+        # Where the readers cannot tell them apart, a long one with a figure is the likeliest to be a term.
+        ranked = sorted(weights, key=lambda e: (weights[e], _has_a_figure(e.text), len(e.text)), reverse=True)
+        # The files take turns, so that one offer's catches cannot hide another's.
+        turns = zip_longest(*([each for each in ranked if each.where.startswith(name)] for name in self.files))
+        gravest = [each for turn in turns for each in turn if each][:_MOST_CATCHES]
+        return [Catch(quote=each.text, where=each.where) for each in self.passages if each in gravest]
 
     def _asks(self, judge: Seat, models: Sequence[Model]) -> dict[str, list[Ask[Any]]]:
         allowed = [each for each in models if may_stand_in(each, judge)]
@@ -109,8 +111,18 @@ class Advisers:
         if self.give_opinions:
             asks[OPINIONS] = of_each("Adviser", "review/adviser", Form(Advised, layout(Advised), translates=True))
         if self.passages:
-            marks = Group(tuple(Entry(str(at), f"“{each}” is", _MARK) for at, each in enumerate(self.passages, 1)))
+            marks = Group(tuple(Entry(str(at), f"“{e.text}” is", _MARK) for at, e in enumerate(self.passages, 1)))
             group = Group((Entry("marks", "What each passage is", marks, is_bare=True),))
             form = Form(Sifted, group, exact=True, translates=True)
             asks[SMALL_PRINT] = of_each("Small-print reader", "review/small_print", form)
         return asks
+
+
+def _has_a_figure(passage: str) -> bool:
+    return any(map(str.isdigit, passage))
+
+
+def _may_be_a_term(passage: str) -> bool:
+    """A line with neither a full stop nor a figure is a heading or an address."""
+    is_prose = text.ends_sentence(passage) or _has_a_figure(passage)
+    return is_prose and text.length_in_words(passage) >= _SHORTEST_PASSAGE

@@ -1,7 +1,7 @@
 """The decision review, as the registry knows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
@@ -16,13 +16,17 @@ from counterpanel_engine.rounds.session import Session
 from counterpanel_engine.text.phrases import Phrases
 from counterpanel_models.port import Model
 
+_FORCED = 0.6
+"""As counted in the forms of a review, other than its worksheets."""
+
 
 @dataclass(frozen=True)
 class ReviewSetup(StartsWithCheck[ReviewRequest]):
     def rounds(self, models: Sequence[Model]) -> list[Round]:
         facts = steps.facts_of(self.request)
         later = self.after_the_check(steps.rounds(self.request, self.agenda, facts, models), opening.TOLD_TOKENS)
-        return [*opening.rounds(self.request, self.agenda, facts, models), *later]
+        every = [*opening.rounds(self.request, self.agenda, facts, models), *later]
+        return [replace(each, forced=_FORCED) if each.reads_brief else each for each in every]
 
     @property
     def openings(self) -> tuple[str, ...]:

@@ -75,7 +75,7 @@ def rounds(request: ReviewRequest, agenda: Agenda, facts: Facts, models: Sequenc
         Round(CHALLENGE, challengers, reports, review),
         Round(JUDGMENT, [roster.judge], reports + reviews, docket.form().group.tokens, thought=thought),
     ]
-    advised = Advisers.of(agenda).rounds(roster.judge, models)
+    advised = Advisers.of(agenda).rounds(roster.judge, models) if is_tiny(roster.judge.model) else []
     planned = [*planned, *advised] if _debates(request, roster) else [replace(advised[0], blind=True), *advised[1:]]
     return [replace(each, thinks=False) for each in planned if each.seats]
 
