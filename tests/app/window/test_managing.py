@@ -21,7 +21,7 @@ def test_one_button_fetches_three_families_while_a_real_run_can_be_read(qtbot, h
     assert "Other ways to start" in words_in(window.welcome)
     window.welcome.sample.click()
     wait_for_report(qtbot, window, "Decision review")
-    assert "SmolLM3 3B" in words_in(window.run_page.notice)
+    assert "large hosted model" in words_in(window.run_page.notice)
     assert (window.run_page.delete.isVisible(), history.summaries()) == (False, [])
     for model in catalogue.fitting_kit().models:
         hub.repos[model.repo] = {model.file: gguf(model.name)}

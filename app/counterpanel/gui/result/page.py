@@ -26,7 +26,6 @@ from counterpanel_engine.documents.documents import run_document
 from counterpanel_engine.domain.run import Run
 from counterpanel_engine.protocols.registry import run_from
 from counterpanel_engine.reports.blocks import Block, Source
-from counterpanel_engine.reports.names import listed, plain_names
 from counterpanel_engine.reports.plain import plain_text
 from counterpanel_engine.rounds.events import Attempt
 from counterpanel_engine.store.store import name_for
@@ -146,8 +145,7 @@ class RunPage(QWidget):
         self.replies.show_attempts(opened.attempts)
         self.files.show_files(run.attachments)
         if opened.is_sample:
-            models = listed(plain_names(seat.model for seat in run.seats).values())
-            self.notice.say(f"A real, unedited run by {models}. Larger models argue better.", "info")
+            self.notice.say("An unedited run on an invented case, with one large hosted model in every seat.", "info")
         elif absent := lacking(plain_text(opened.summary)):
             self.notice.warn(f"{complaint(absent)} Install a font for it, such as Noto.")
         elif run.verdict == "UNSURE" and self.tabs.isTabVisible(tab := self._tabs[self.what_if]):
