@@ -61,6 +61,12 @@ def test_a_larger_or_a_proven_judge_still_advises_at_any_effort(judge):
     assert RULING in pages(run)[0]
 
 
+@pytest.mark.parametrize("at", range(3))
+def test_a_tiny_model_does_not_judge_while_a_larger_one_sits(at):
+    run, _ = review(models=[*TINY[:at], QWEN, *TINY[at:]])
+    assert (run.result.judgment.model, run.verdict) == ("qwen", "GO")
+
+
 def test_two_families_give_opinions_without_reading_any_other_seat():
     run, author = review()
     assert [each.model for each in run.result.opinions] == ["smol-3b", "granite-2b"]

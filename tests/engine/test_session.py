@@ -174,7 +174,7 @@ def test_a_question_that_does_not_fit_is_refused_with_what_would():
     with pytest.raises(InputError, match=r"too long for mine: the judge needs [\d,]+ tokens, [\d,]+ more") as refusal:
         plan(6000)
     share = int(re.search(r"about (\d+)%", str(refusal.value))[1])
-    assert plan(6000 * (99 - share) // 100).calls == 10
+    assert plan(6000 * (99 - share) // 100).calls == 11
 
 
 def test_a_cancelled_run_keeps_what_had_arrived():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from counterpanel_engine.protocols.review.request import ReviewRequest
-from counterpanel_engine.rounds.seating import Seat, SeatAssigner, letter, specialist_label
+from counterpanel_engine.rounds.seating import Seat, SeatAssigner, is_tiny, letter, specialist_label
 from counterpanel_models.port import Model
 
 FEWEST_TO_CHALLENGE = 3
@@ -36,4 +36,7 @@ def seat_roster(request: ReviewRequest, models: Sequence[Model]) -> Roster:
         [assigner.seat("global_skeptic")] if count >= FEWEST_FOR_SKEPTIC else [],
         assigner.seat("judge"),
     )
-    return replace(roster, judge=assigner.ablest("judge")) if request.seats_by_ability else roster
+    ablest = assigner.ablest("judge")
+    # A tiny judge's ruling is set aside, so it would waste the larger models' work.
+    gives_way = is_tiny(roster.judge.model) and not is_tiny(ablest.model)
+    return replace(roster, judge=ablest) if request.seats_by_ability or gives_way else roster
