@@ -63,9 +63,9 @@ def test_code_caps_the_judges_confidence(models, splits, shown, because):
     assert (judgment.confidence, judgment.capped_because) == (shown, because)
 
 
-@pytest.mark.parametrize(("by_ability", "judge"), [(True, "large-70b"), (False, "small-1b")])
+@pytest.mark.parametrize(("by_ability", "judge"), [(True, "large-70b"), (False, "small-4b")])
 def test_the_ablest_judges_unless_the_user_set_an_order(by_ability, judge):
-    run, _ = run_scripted(request(seats_by_ability=by_ability), models=[model("small-1b"), model("large-70b")])
+    run, _ = run_scripted(request(seats_by_ability=by_ability), models=[model("small-4b"), model("large-70b")])
     assert run.result.judgment.model == judge
 
 
