@@ -14,6 +14,7 @@ from counterpanel_models.gguf.describe import describe_file
 from counterpanel_models.local.backend import LocalBackend
 from counterpanel_models.local.worker import prefixes
 from counterpanel_models.local.worker.decoder import Decoder
+from counterpanel_models.local.worker.drafts import Drafter
 from counterpanel_models.local.worker.native import NativeContext, NativeModel, Span
 from counterpanel_models.local.worker.primers import Primers
 from counterpanel_models.local.worker.usage import Meter
@@ -160,6 +161,13 @@ def test_drafts_save_passes_and_change_nothing(small_gguf, drafts, passes, monke
     for length, seen in writer.seen.items():
         fresh = fresh_logits(model, writer.tokens[:length])
         assert np.abs(seen - fresh).max() / fresh.std() < 0.5
+
+
+@pytest.mark.parametrize(("repeated", "longest"), [(0, 0), (1, 1), (4, 1), (5, 2), (7, 2), (8, 3), (12, 3)])
+def test_a_longer_draft_needs_a_longer_match(repeated, longest):
+    tokens = [*range(100, 140), 7, *range(130 - repeated, 130)]
+    drafts = [Drafter().draft(tokens, most) for most in (1, 2, 3)]
+    assert drafts == [[130, 131, 132][:most] if most <= longest else [] for most in (1, 2, 3)]
 
 
 class Roomy(LocalBackend):

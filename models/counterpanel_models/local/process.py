@@ -17,8 +17,12 @@ from counterpanel_models.system import children
 
 _PIECE_BYTES = 2**20
 _KILLED = -9
-# By default a thread of llama.cpp spins for many milliseconds while it waits for one that another program displaced.
-_SHORT_WAITS = {"GOMP_SPINCOUNT": "5000"}
+_TUNING = {
+    # By default llama.cpp's threads spin for many milliseconds while they wait for one that was displaced.
+    "GOMP_SPINCOUNT": "5000",
+    # On Linux, huge pages halve the time that a model takes to load.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 
 
 class WorkerDied(Exception):
@@ -53,7 +57,7 @@ class WorkerProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             **children.APART,
-            **children.directly({**_SHORT_WAITS, **os.environ, **(gpu.HIDDEN if launch.gpu_layers == 0 else {})}),
+            **children.directly({**_TUNING, **os.environ, **(gpu.HIDDEN if launch.gpu_layers == 0 else {})}),
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._messages = cast(IO[bytes], self._process.stdout)
