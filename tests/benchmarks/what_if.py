@@ -1,4 +1,7 @@
-"""How long a workbook of 10,000 formulas takes to answer one change. Run it with python."""
+"""How long a workbook of 10,000 formulas takes to answer one change. Run it with python.
+
+With a folder of workbooks, it counts those whose break-evens are not all found in the time that the product allows.
+"""
 
 import statistics
 import sys
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from counterpanel.service.what_if import SECONDS_AFTER_A_RUN, SECONDS_WHEN_ASKED
 from counterpanel_engine.material.attachments import read_attachment
 from counterpanel_engine.whatif.changes import changes_from
 from counterpanel_engine.whatif.model import Model
@@ -39,6 +43,22 @@ def sales():
         yield [f"No. {row}", row % 37 + 1, *formulas, f"=C{row}-SUM(D{row}:E{row})", f"=F{row}+N(G{row - 1})"]
 
 
+def seconds_to_break_even(file):
+    """On the clock, as the product counts them. None if it has no result."""
+    with Model(Givens("", [file]), Worksheet()) as model:
+        changes = changes_from({}, model)
+        first, started = scenario_of(model, changes), time.monotonic()
+        explored(first, model, changes, lambda: time.monotonic() - started > SECONDS_WHEN_ASKED)
+        return time.monotonic() - started if first.outputs else None
+
+
+def out_of_time(folder):
+    took = list(filter(None, (seconds_to_break_even(read_attachment(each)) for each in folder.glob("*.xlsx"))))
+    print(f"{len(took)} workbooks have results. The median search took {statistics.median(took):.2f} s.")
+    for most in (SECONDS_AFTER_A_RUN, SECONDS_WHEN_ASKED):
+        print(f"Over {most} s: {sum(each > most for each in took)}")
+
+
 def main():
     given = [["Price", 12], ["Unit cost", 7], ["Tax", 0.2], ["Fixed", 90000], ["Left", f"=Sales!G{ROWS + 1}-B4"]]
     with tempfile.TemporaryDirectory() as folder:
@@ -57,4 +77,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:]:
+        out_of_time(Path(sys.argv[1]))
+    else:
+        main()

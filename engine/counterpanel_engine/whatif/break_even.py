@@ -1,6 +1,6 @@
 """Finds how far one input must move before a result turns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +10,7 @@ _Point = tuple[float, float | None]
 
 _STEPS = (0.1, 0.5, 0.99, 1, 3, 10, 100, 10**4, 10**8)
 """As shares of the input's value."""
-_PRECISION, _MOST_ROUNDS = 1e-12, 50
+_PRECISION, _SOONER, _MOST_ROUNDS = 1e-12, 1e-8, 50
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,16 @@ def nearest_turn(
         return Turn(_edge(lambda value: margins(value)[at], partial(has_turned, at), near, far), at, far[0] > start)
 
     def settled(brackets: list[tuple[int, _Point, _Point]]) -> Turn | None:
-        return min((turn_between(*each) for each in brackets), key=lambda turn: abs(turn.value - start), default=None)
+        turns: list[Turn] = []
+        for at, near, far in brackets:
+            # Many results turn at once, as those of each year do. Only one that turns sooner is worth solving.
+            best = nearest_of(each for each in turns if each.is_upward == (far[0] > start))
+            if best is None or has_turned(at, margins(best.value + (near[0] - best.value) * _SOONER)[at]):
+                turns.append(turn_between(at, near, far))
+        return nearest_of(turns)
+
+    def nearest_of(turns: Iterable[Turn]) -> Turn | None:
+        return min(turns, key=lambda turn: abs(turn.value - start), default=None)
 
     last = dict.fromkeys((-1, 1), (start, at_start))
     crossings: list[tuple[int, _Point, _Point]] = []

@@ -1,6 +1,6 @@
 """A run's inputs and results, from its workbooks and its worksheet, joined so that one change reaches all of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -28,6 +28,9 @@ _GOALS: dict[str, tuple[Goal, Goal]] = {"<": ("at_most", "at_least"), ">": ("at_
 """Of the left side, and of the right."""
 MOST_CELLS = 250_000
 _MOST_FAULTS = 5
+
+Reach = Mapping[Calculator, Set[Place]]
+"""The formulas of each workbook that some inputs can move."""
 
 
 class Model:
@@ -80,10 +83,28 @@ class Model:
     def as_it_stands(self) -> dict[str, Reading]:
         return self.read({}, list(self.results.values()))
 
-    def read(self, values: Values, wanted: Sequence[Result]) -> dict[str, Reading]:
+    def reach_of(self, inputs: Iterable[str]) -> Reach:
+        cells = [self.places[name] for name in inputs if name in self.places]
+        return {
+            each: each.dependents.moved_by(place for its, place in cells if its is each)
+            for each in self.calculators.values()
+        }
+
+    def moved_by(self, inputs: Set[str], results: Sequence[Result]) -> list[Result]:
+        """Those that may be. A worksheet counts as one."""
+        reach = self.reach_of(inputs)
+
+        def is_moved(name: str) -> bool:
+            return name in inputs or (name in self._saved and self.places[name][1] in reach[self.places[name][0]])
+
+        moves_the_sheet = any(map(is_moved, self._draws_on.values()))
+        return [each for each in results if (moves_the_sheet if each.part else is_moved(each.name))]
+
+    def read(self, values: Values, wanted: Sequence[Result], reach: Reach | None = None) -> dict[str, Reading]:
+        """With the `reach` of all the values, nothing else is calculated."""
         in_sheet = [each for each in wanted if each.part]
         needed = [*(each.name for each in wanted), *(self._draws_on.values() if in_sheet else ())]
-        known = values | self.calculated(values, [name for name in needed if name in self._saved])
+        known = values | self.calculated(values, [name for name in needed if name in self._saved], reach)
         found = readings_of(self.sheet, in_sheet, lambda each: self._changed(each, known)) if in_sheet else {}
         return {each.name: found[each.name] if each.part else Reading(known[each.name], each.unit) for each in wanted}
 
@@ -109,7 +130,7 @@ class Model:
             raise ValueError(now)
         return in_its_form(quantity, number_in(was), float(now or 0), lever.unit if lever else "")
 
-    def calculated(self, values: Values, names: Sequence[str] | None = None) -> Values:
+    def calculated(self, values: Values, names: Sequence[str] | None = None, reach: Reach | None = None) -> Values:
         """What the workbooks' formulas come to: those named, or all that can be trusted."""
         names = list(self._saved) if names is None else names
         known = {name: self._saved[name] for name in names}
@@ -117,7 +138,8 @@ class Model:
             changed, asked = ([n for n in some if self.places.get(n, [0])[0] is calculator] for some in (values, names))
             if changed and asked:
                 changes = {self.places[name][1]: values[name] for name in changed}
-                known.update(zip(asked, calculator.values(changes, [self.places[n][1] for n in asked]), strict=True))
+                places, moving = [self.places[name][1] for name in asked], reach[calculator] if reach else None
+                known.update(zip(asked, calculator.values(changes, places, moving), strict=True))
         return known
 
     def _add_workbook(self, file: Attachment) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache
 
 from counterpanel_engine.domain.scenario import Input, Scenario, Swing, Tornado
 from counterpanel_engine.material.calculating.calculator import Uncomputable
@@ -15,6 +15,9 @@ from counterpanel_engine.whatif.parts import Lever, Reading, Result, number_in, 
 _MOST_FINALS, _MOST_SWINGS = 20, 8
 SWING = 0.1
 """How far an input without a range is moved."""
+
+_Readings = Callable[[float], list[Reading]]
+"""Of each target, with one input at a value."""
 
 
 class _Stopped(Exception):
@@ -31,9 +34,7 @@ def explored(scenario: Scenario, model: Model, changes: Changes, must_stop: Call
     trial, done = _Trial(model, changes, must_stop), 0
     try:
         for each in sought if trial.targets else ():
-            if not each.part_of:
-                trial.swing(levers[each.name], each)
-            trial.find_break_even(levers[each.name], each)
+            trial.move(levers[each.name], each)
             done += 1
     except (_Stopped, Uncomputable) as error:
         cause = str(error) or "Time ran out."
@@ -54,21 +55,38 @@ class _Trial:
         self._now = list(model.read(self._values, self.targets).values())
         self._swings: list[list[Swing]] = [[] for _ in self.targets]
 
-    def swing(self, lever: Lever, given: Input) -> None:
+    def move(self, lever: Lever, given: Input) -> None:
+        self._go_on()
+        inputs = {each.name for each in lever.members or [lever]}
+        if not (moved := self._model.moved_by(inputs, self.targets)):
+            return
+        reach = self._model.reach_of({*inputs, *self._values})
+
+        @cache
+        def read(value: float) -> list[Reading]:
+            self._go_on()
+            new = self._model.read(lever.moved_to(value, self._values), moved, reach)
+            return [new.get(target.name, now) for target, now in zip(self.targets, self._now, strict=True)]
+
+        if not given.part_of:
+            self._swing(lever, given, read)
+        self._find_break_even(lever, given, read)
+
+    def _swing(self, lever: Lever, given: Input, read: _Readings) -> None:
         value = given.value or 0
-        low, high = given.range or sorted((value * (1 - SWING), value * (1 + SWING)))
+        low, high = given.range or (value - SWING * abs(value), value + SWING * abs(value))
         ends = shown(low, lever.unit), shown(high, lever.unit)
-        for swings, *readings in zip(self._swings, self._read(lever, low), self._read(lever, high), strict=True):
+        for swings, *readings in zip(self._swings, read(low), read(high), strict=True):
             at_low, at_high = (number_in(each.value) for each in readings)
             if at_low is not None and at_high is not None and not math.isclose(at_low, at_high):
                 swings.append(Swing(label=lever.label, ends=ends, results=(at_low, at_high)))
 
-    def find_break_even(self, lever: Lever, given: Input) -> None:
+    def _find_break_even(self, lever: Lever, given: Input, read: _Readings) -> None:
         start, now = given.value or 0, self._margins_of(self._now)
         # A cost does not turn into an income, nor a share grow past the whole.
         least = -math.inf if lever.is_signed or start < 0 else 0
         most = 0 if start < 0 and not lever.is_signed else 1 if lever.unit == "%" and 0 <= start <= 1 else math.inf
-        if turn := nearest_turn(start, now, partial(self._margins, lever), self._limits, (least, most)):
+        if turn := nearest_turn(start, now, lambda value: self._margins_of(read(value)), self._limits, (least, most)):
             target = self.targets[turn.result]
             given.break_even, given.decides, given.turns_a_test = turn.value, target.name, bool(target.limit)
             given.shift = (turn.value - start) / abs(start) if start else None
@@ -96,13 +114,9 @@ class _Trial:
         bound = now.bound if target.limit else None
         return Tornado(of=target.label, value=number_in(now.value), bound=bound, unit=now.unit, swings=widest)
 
-    def _read(self, lever: Lever, value: float) -> list[Reading]:
+    def _go_on(self) -> None:
         if self._must_stop():
             raise _Stopped
-        return list(self._model.read(lever.moved_to(value, self._values), self.targets).values())
-
-    def _margins(self, lever: Lever, value: float) -> list[float | None]:
-        return self._margins_of(self._read(lever, value))
 
     def _margins_of(self, readings: Sequence[Reading]) -> list[float | None]:
         return [reading.margin(target) for reading, target in zip(readings, self.targets, strict=True)]

@@ -1,6 +1,7 @@
 """A result's numbers are changed, with no model."""
 
 import json
+import random
 
 import pytest
 
@@ -90,6 +91,40 @@ def test_a_workbook_without_a_test_breaks_even_where_it_crosses_zero(tmp_path):
         ]:
             with pytest.raises(counterpanel.InputError, match=problem):
                 in_full(model, **{name: value})
+
+
+def test_calculating_only_what_an_input_moves_gives_the_same_results(tmp_path):
+    formulas = [
+        "=SUBTOTAL(9,B1:B2)",
+        "=B3*2",
+        "=SUBTOTAL(9,B7:B8)",
+        "=OFFSET(B1,3,0)+1",
+        '=INDIRECT("B"&5)*B10',
+        '=IF(B1>50,"",B2)',
+        "=COUNTA(B12)+B4",
+        "=1/(B2-2)",
+        "=IFERROR(B14,7)+B3",
+        '=IF(B1>50,"at 10:30",rate)',
+        "=SUM(B7:B11)-B15",
+    ]
+    rows = [[f"Row {at}", each] for at, each in enumerate([1, 2, 3, 4, 5, 6, *formulas], 1)]
+    chance = random.Random(1)
+    with model_of(workbook(tmp_path / "odd.xlsx", {"S": rows}, names={"rate": "=S!$B$6"})) as model:
+        results, before = list(model.results.values()), model.as_it_stands
+        assert len(results) == len(formulas)
+        for _ in range(60):
+            values = {f"S!B{at}": chance.choice([0, 2, 60]) for at in chance.sample(range(1, 7), chance.randint(1, 2))}
+            whole = model.read(values, results)
+            assert model.read(values, results, model.reach_of(values)) == whole
+            moved = {each.name for each in model.moved_by(set(values), results)}
+            assert {name for name in whole if whole[name] != before[name]} <= moved
+        assert [each.name for each in model.moved_by({"S!B6"}, results)] == ["S!B10", "S!B11", "S!B16", "S!B17"]
+
+
+def test_of_results_that_turn_close_together_the_nearest_decides(tmp_path):
+    rows = [["Price", 100], *([f"Year {at}", f"=B1-{cost}"] for at, cost in enumerate([70, 80, 80, 79.5], 1))]
+    with model_of(workbook(tmp_path / "years.xlsx", {"S": rows})) as model:
+        assert [(each.break_even, each.decides) for each in in_full(model).inputs] == [(80, "S!B3")]
 
 
 def test_what_cannot_be_trusted_is_named_and_not_offered(tmp_path):

@@ -1,9 +1,11 @@
 """Talks to the process that recomputes one workbook, so that no formula can hang or end this one."""
 
+import math
 import pickle
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +18,7 @@ from counterpanel_models.system import children
 
 MOST_SECONDS = 10
 """Of processor time, for one calculation. A busy machine is given three times as long on the clock."""
+_WATCH_SECONDS = 0.5
 
 
 class Uncomputable(CounterpanelError):
@@ -28,14 +31,21 @@ class Calculator:
         self._child: subprocess.Popen[bytes] | None = None
         self._turn = threading.Lock()
         self._is_closed = False
-        self.survey = Survey(workbook, dependents or Dependents(workbook), self.tried)
+        self._due = math.inf
+        self.dependents = dependents or Dependents(workbook)
+        self.survey = Survey(workbook, self.dependents, self.tried)
 
-    def values(self, changes: Mapping[Place, Value], places: Sequence[Place]) -> list[Value]:
-        """With the workbook as it was saved, but for `changes`. Any thread may call it."""
+    def values(
+        self, changes: Mapping[Place, Value], places: Sequence[Place], moving: Set[Place] | None = None
+    ) -> list[Value]:
+        """With the workbook as it was saved, but for `changes`. Any thread may call it.
+
+        `moving` are the formulas that the changes can move. Naming them pays only over many calls.
+        """
         with self._turn:
             if self._child is None:
                 self._start()
-            return list(self._exchange((dict(changes), places)))
+            return list(self._exchange((dict(changes), places, moving)))
 
     def tried(
         self, formulas: Sequence[tuple[int, str]], places: Sequence[Place], changes: Mapping[Place, Value] = {}
@@ -56,16 +66,21 @@ class Calculator:
             raise Uncomputable(f"{self._name} has been closed. Open the run again.")
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         self._child = subprocess.Popen(children.own_module(f"{__package__}.worker"), **pipes, **children.APART)
+        threading.Thread(target=self._watch, args=[self._child], daemon=True).start()
         self._exchange(self._workbook)
+
+    def _watch(self, child: subprocess.Popen[bytes]) -> None:
+        while child.poll() is None:
+            if time.monotonic() > self._due:
+                child.kill()
+            time.sleep(_WATCH_SECONDS)
 
     def _exchange(self, request: object) -> Any:
         child = self._child
         assert child
         assert child.stdin
         assert child.stdout
-        watchdog = threading.Timer(3 * MOST_SECONDS, child.kill)
-        watchdog.daemon = True
-        watchdog.start()
+        self._due = time.monotonic() + 3 * MOST_SECONDS
         try:
             pickle.dump((MOST_SECONDS, request), child.stdin)
             child.stdin.flush()
@@ -78,7 +93,7 @@ class Calculator:
             self._stop()
             raise
         finally:
-            watchdog.cancel()
+            self._due = math.inf
 
     def _stop(self) -> None:
         child, self._child = self._child, None

@@ -1,7 +1,9 @@
 """Which formulas of a workbook draw on which cells. The engine does not say."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import product
 
 from counterpanel_engine.material.formulas import Place, Workbook
@@ -9,6 +11,7 @@ from counterpanel_engine.material.references import Area, area_of, place_of, tak
 
 _Range = tuple[int, ...]
 """Its sheet, and its edges."""
+_FINDS_ITS_CELLS = re.compile(r'(?:"[^"]*"|[^"])*?(?:\b(?:INDIRECT|OFFSET)\(|:)', re.IGNORECASE)
 
 
 class Dependents:
@@ -62,6 +65,17 @@ class Dependents:
             waiting += (new := set(self.of(waiting.pop(), passed)) - reached)
             reached |= new
         return reached
+
+    def moved_by(self, places: Iterable[Place]) -> set[Place]:
+        """Every formula whose result may change with those cells."""
+        return self.downstream(places) | self._moved_by_any
+
+    @cached_property
+    def _moved_by_any(self) -> set[Place]:
+        """Some formulas find their cells only as they are calculated."""
+        seeking = set(filter(_FINDS_ITS_CELLS.match, {frame for frame, _ in self.parts.values()}))
+        places = {place for place, (frame, _) in self.parts.items() if frame in seeking}
+        return places | self.downstream(places)
 
     def _add(self, user: Place, area: Area) -> None:
         if (sheet := self.sheet_of(area, user[0])) is None:

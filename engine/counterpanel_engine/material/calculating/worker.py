@@ -1,11 +1,14 @@
 """The child process that holds a workbook's engine. It ends when its parent's pipe closes."""
 
+import copy
 import pickle
 import re
 import sys
 import threading
 import time
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import ironcalc
@@ -25,11 +28,13 @@ _STACK_BYTES = 250 * 2**20
 _MOST_BYTES = 2 * 10**9
 _WHOLE_COLUMNS = re.compile(r"[A-Z]:\$?[A-Z]|1048576")
 _COUNTS_EMPTY_ROWS = re.compile(r"\b(ROWS|COUNTBLANK)\(")
+_IS_A_SUBTOTAL = re.compile(r"\b(SUBTOTAL|AGGREGATE)\(", re.IGNORECASE)
 
 
 class _Engine:
     def __init__(self, workbook: Workbook) -> None:
         self._workbook, self.model = workbook, ironcalc.create("workbook")
+        self._changes: Mapping[Place, Value] = {}
         self._height = max(len(sheet.rows) for sheet in workbook.sheets) + 1
         self._formulas = [
             {address: Formula(formula) for address, _, formula in workbook.spelt_out(sheet)}
@@ -52,6 +57,26 @@ class _Engine:
                 self.model.set_row_hidden(index, row, True)
             for address in sheet.formulas:
                 self.restore((index, *place_of(address)))
+
+    def values(self, changes: Mapping[Place, Value], places: Sequence[Place]) -> list[Value]:
+        for place in self._changes.keys() - changes.keys():
+            self.restore(place)
+        for place, value in changes.items():
+            self.enter(place, value)
+        self._changes = changes
+        self.model.evaluate()
+        return [self.model.get_cell_value(*place) for place in places]
+
+    def plain_results(self) -> dict[Place, Value]:
+        """Of the formulas for which a constant can stand. A subtotal, for one, is passed over by another."""
+        places = [
+            (index, *place_of(address))
+            for index, (sheet, formulas) in enumerate(zip(self._workbook.sheets, self._formulas, strict=True))
+            for address, formula in formulas.items()
+            if address not in sheet.arrays and not _IS_A_SUBTOTAL.search(formula)
+        ]
+        results = zip(places, self.values({}, places), strict=True)
+        return {place: value for place, value in results if value is not None and not str(value).startswith("#")}
 
     def restore(self, place: Place) -> None:
         formula = self._formulas[place[0]].get(address := address_of(*place[1:]))
@@ -83,18 +108,31 @@ class _Engine:
         return put_together(frame, bounded)
 
 
+class _Part:
+    """A copy in which most formulas give way to their results, since the engine calculates every one each time."""
+
+    def __init__(self, whole: _Engine) -> None:
+        self._results = whole.plain_results()
+        self._engine, self._live = copy.copy(whole), set(self._results)
+        self._engine.model = ironcalc.load_from_bytes(whole.model.to_bytes())
+
+    def values(self, changes: Mapping[Place, Value], places: Sequence[Place], moving: Set[Place]) -> list[Value]:
+        live = self._results.keys() & moving
+        for place in self._live - live:
+            self._engine.enter(place, self._results[place])
+        for place in live - self._live:
+            self._engine.restore(place)
+        self._live = live
+        return self._engine.values(changes, places)
+
+
 def _serve() -> None:
-    engine, entered = _Engine(_request()), dict[Place, Value]()
+    whole = _Engine(_request())
+    part = cache(lambda: _Part(whole))
     _reply(None)
     while True:
-        changes, places = _request()
-        for place in entered.keys() - changes.keys():
-            engine.restore(place)
-        for place, value in changes.items():
-            engine.enter(place, value)
-        entered = changes
-        engine.model.evaluate()
-        _reply([engine.model.get_cell_value(*place) for place in places])
+        changes, places, moving = _request()
+        _reply(whole.values(changes, places) if moving is None else part().values(changes, places, moving))
 
 
 def _request() -> Any:
