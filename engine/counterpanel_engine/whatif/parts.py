@@ -1,7 +1,8 @@
 """What a model of a decision is made of."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, cast
 
@@ -39,7 +40,7 @@ def cell_key(place: CellPlace) -> tuple[str, int, int]:
     return place.file, place.line, place.index
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Lever:
     """An input, or a series of them."""
 
@@ -61,7 +62,7 @@ class Lever:
     weight: int = 0
     """Where there is no time or room for all, the weightiest come first."""
     part_of: str | None = None
-    members: list["Lever"] = field(default_factory=list)
+    members: Sequence["Lever"] = ()
     is_a_mean: bool = False
     """The members are all alike, so the series is known by one of them and not by their sum."""
 
