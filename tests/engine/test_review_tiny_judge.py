@@ -115,6 +115,29 @@ def test_only_a_quick_review_leaves_out_the_debate_and_the_plan_says_so(effort):
     assert ("Judgment" in held, len(run.result.opinions), run.independence) == (effort == "normal", 2, "families")
 
 
-def test_a_quick_review_in_which_no_model_answers_has_failed():
-    run, _ = review(lambda asked: "" if asked.step == "opinion" else None, effort="quick")
-    assert run.status == "failed"
+@pytest.mark.parametrize(("effort", "silent"), [("quick", "opinion"), ("normal", "report")])
+def test_a_review_in_which_no_adviser_answers_has_failed_but_keeps_what_code_found(effort, silent):
+    question = "The coach is 12 x $30 = $300. Shall I book it?"
+    run, _ = review(lambda asked: "" if asked.step == silent else None, question=question, effort=effort)
+    assert (run.status, run.verdict) == ("failed", None)
+    first, _ = pages(run)
+    assert "is 360, not $300" in first
+    assert "the points below" not in first
+    assert "No model gave" in first or "No specialist gave" in first
+
+
+def test_a_file_whose_name_starts_with_anothers_has_its_own_turn():
+    long = " ".join(f"Clause {n} is there to be read, and it is a long one." for n in range(1, 10))
+    run, _ = review(attachments=[Attachment(name="terms.txt.md", text=long), TERMS])
+    assert sum(each.where.startswith("terms.txt,") for each in run.result.small_print) == 3
+
+
+def test_an_agent_is_not_given_tiny_reviewers_blockers():
+    run = review()[0].model_dump(mode="json")
+    run["result"]["gate"]["blockers"] = ["The moon is full."]
+    assert "blockers" not in compact_verdict(run, passed=False)
+
+
+def test_why_there_is_no_ruling_is_said_in_the_users_language():
+    first, _ = pages(review(language="German")[0])
+    assert all(words in first for words in ("zu klein", "kein Urteil", "größeren Modell"))

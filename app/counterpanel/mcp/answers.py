@@ -63,7 +63,8 @@ def compact_verdict(run: Mapping[str, Any], *, passed: bool) -> dict[str, Any]:
     """From a run's JSON. Past the findings, what is empty is left out."""
     result = run.get("result") or {}
     if result.get("judge_is_too_small"):
-        result = result | {"judgment": None}
+        # As on page one, nothing of its debate is passed on as advice.
+        result = result | {"judgment": None, "gate": result["gate"] | {"blockers": []}}
     findings = [each for each in result.get("findings", []) if each["status"] in _GRAVEST_FIRST]
     findings.sort(key=lambda each: _GRAVEST_FIRST.index(each["status"]))
     found = {"findings": [{key: each.get(key) for key in _OF_A_FINDING} for each in findings]}

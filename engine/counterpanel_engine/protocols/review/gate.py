@@ -4,29 +4,16 @@ import re
 from collections.abc import Sequence
 
 from counterpanel_engine.protocols.check.result import Finding
-from counterpanel_engine.protocols.review.result import Gate, GateRule, Judgment, Review, Verdict
+from counterpanel_engine.protocols.review.debate import Debate
+from counterpanel_engine.protocols.review.result import Gate, GateRule, Verdict
 from counterpanel_engine.protocols.review.roster import FEWEST_TO_CHALLENGE
 from counterpanel_engine.rounds.session import RejectedReply
 
 
-def distinct_blockers(reviews: Sequence[Review]) -> list[str]:
-    return list(dict.fromkeys(blocker for review in reviews for blocker in review.blockers))
-
-
-def apply_gate(
-    *,
-    flaws: Sequence[Finding],
-    is_uncosted: bool,
-    judge_is_too_small: bool,
-    planned: int = 0,
-    reports: int = 0,
-    reviewers_total: int = 0,
-    reviews: Sequence[Review] = (),
-    judgment: Judgment | None = None,
-    rejected_judgments: Sequence[RejectedReply] = (),
-) -> Gate:
-    """`judgment` has passed its contract, so a GO in it answers every blocker and retains a conclusion."""
-    blockers = distinct_blockers(reviews)
+def apply_gate(debate: Debate, flaws: Sequence[Finding], *, is_uncosted: bool, is_too_small: bool) -> Gate:
+    """The judgment has passed its contract, so a GO in it answers every blocker and retains a conclusion."""
+    planned, reports, reviewers_total = debate.planned, len(debate.reports), debate.reviewers
+    reviews, blockers, judgment = debate.reviews, debate.blockers, debate.judgment
     blocked = sum(review.decision == "block" for review in reviews)
 
     def gate(verdict: Verdict, rule: GateRule, reason: str) -> Gate:
@@ -55,14 +42,15 @@ def apply_gate(
         return gate("HOLD", "finding", "The check found a flaw in the plan, which no opinion can overrule.")
     if is_uncosted:
         return gate("HOLD", "uncosted", "No option's total is settled, so this review cannot tell which is cheaper.")
-    if judge_is_too_small:
+    if is_too_small:
         return gate("HOLD", "small-judge", "The judge's model is too small for its ruling to be relied on.")
     if judgment and judgment.verdict == "GO":
         return gate("GO", "judge", "The judge found the recommendation safe to act on, under its conditions.")
     if judgment:
         return gate("HOLD", "judge", "The judge's verdict stands: something must be settled first.")
     all_proceed = len(reviews) == reviewers_total and all(review.decision == "proceed" for review in reviews)
-    if reviews and all_proceed and not blockers and not any(map(_leaned_to_hold, rejected_judgments)):
+    leaned_to_hold = debate.judged and any(map(_leaned_to_hold, debate.judged.rejected))
+    if reviews and all_proceed and not blockers and not leaned_to_hold:
         reason = (
             "There was no usable judgment. This rests on the reviewers' signals alone: all of them said to proceed."
         )

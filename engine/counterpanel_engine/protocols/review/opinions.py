@@ -71,12 +71,12 @@ class Advisers:
         note = f"{judge.model.name} is too small to choose for you, so you will get points to weigh, and no ruling."
         return [
             Round(name, [each.seat for each in asks], 0, asks[0].form.group.tokens, note=note)
-            for name, asks in self._asks(judge, models).items()
+            for name, asks in self._asks([each for each in models if may_stand_in(each, judge)]).items()
         ]
 
     def heard(self, judge: Seat, session: Session) -> Heard:
         models = [each for each in session.models if session.may_take(each, judge)] or [judge.model]
-        said = {name: session.ask_many(name, asks) for name, asks in self._asks(judge, models).items()}
+        said = {name: session.ask_many(name, asks) for name, asks in self._asks(models).items()}
         opinions = [
             Opinion(seat=each.seat.label, model=each.author.name, **each.value.model_dump())
             for each in said.get(OPINIONS, ())
@@ -95,13 +95,15 @@ class Advisers:
         # Where the readers cannot tell them apart, a long one with a figure is the likeliest to be a term.
         ranked = sorted(weights, key=lambda e: (weights[e], _has_a_figure(e.text), len(e.text)), reverse=True)
         # The files take turns, so that one offer's catches cannot hide another's.
-        turns = zip_longest(*([each for each in ranked if each.where.startswith(name)] for name in self.files))
+        turns = zip_longest(*([each for each in ranked if self._file_of(each) == name] for name in self.files))
         gravest = [each for turn in turns for each in turn if each][:_MOST_CATCHES]
         return [Catch(quote=each.text, where=each.where) for each in self.passages if each in gravest]
 
-    def _asks(self, judge: Seat, models: Sequence[Model]) -> dict[str, list[Ask[Any]]]:
-        allowed = [each for each in models if may_stand_in(each, judge)]
-        readers = list(dict.fromkeys(model for model, _ in lookers(allowed)[:2]))
+    def _file_of(self, passage: Passage) -> str:
+        return max((name for name in self.files if passage.where.startswith(name)), key=len, default="")
+
+    def _asks(self, models: Sequence[Model]) -> dict[str, list[Ask[Any]]]:
+        readers = list(dict.fromkeys(model for model, _ in lookers(models)[:2]))
 
         def of_each(label: str, prompt: str, form: Form[Any]) -> list[Ask[Any]]:
             seats = (Seat("reviewer", f"{label} {number}", model) for number, model in enumerate(readers, 1))

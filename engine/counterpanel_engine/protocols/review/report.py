@@ -17,10 +17,6 @@ from counterpanel_engine.text.display import counted
 from counterpanel_engine.text.phrases import Phrases
 
 _INCOMPLETE = ("too-few-reports", "too-few-reviews", "report-unread", "uncosted")
-_TOO_SMALL = (
-    "A judge this small mostly repeats what you lean to, so no ruling is given here. "
-    "Small models chose the points below. They will have missed some, and some may be wrong."
-)
 
 
 class ReviewLayout(Layout):
@@ -81,10 +77,11 @@ class ReviewLayout(Layout):
         result, judgment = self._result, self._result.advice
         if result.flaws:
             yield from self._check.trust()
-        if result.gate.rule in _INCOMPLETE or not (judgment or result.judge_is_too_small):
+        has_points = bool(result.opinions or result.small_print)
+        if result.gate.rule in _INCOMPLETE or not (judgment or has_points):
             yield Block("text", result.gate.reason)
-        if result.judge_is_too_small:
-            yield Block("text", _TOO_SMALL)
+        if has_points:
+            yield Block("text", self._say("too_small_because"))
         if judgment:
             what = "What to do about it is" if result.flaws else "This is"
             capped = f", capped because {judgment.capped_because}" if judgment.capped_because else ""
@@ -151,5 +148,5 @@ class ReviewLayout(Layout):
         if self._result.judge_failed:
             return ["A fault kept the judge from answering. Put that right, and resume the run."]
         if self._result.judge_is_too_small:
-            return ["For a choice among the options and a plan, run it again with a larger model."]
+            return [self._say("try_a_larger_model")]
         return ["Run it again, with a larger model if you have one, since no judge weighed the arguments."]
