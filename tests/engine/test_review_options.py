@@ -71,6 +71,15 @@ def test_the_totals_are_told_before_the_check_and_the_specialists():
     assert {e.round for e in events[:at] if isinstance(e, Attempt)} == {"Options", "Costing", "Second costing"}
 
 
+def test_the_gap_between_two_settled_totals_is_no_assumption():
+    def script(asked):
+        if asked.step == "judge":
+            asked.reply["points"][0]["point"] = "Renting the oven costs $850 more, or perhaps $860."
+
+    figures = review(script)[0].result.judgment.figures
+    assert [(e.text, e.mark) for e in figures if "Renting" in e.statement] == [("$850", "found"), ("$860", "assumed")]
+
+
 def test_money_that_comes_in_is_shown_with_its_sign_under_its_own_name():
     run, _ = review(costs=COSTS | {RENT: "rent = $100 * 24\nrepairs = $900\ntotal = rent - repairs"})
     assert [(e.label, e.shown) for e in run.result.comparison.options[1].amounts][1] == ("repairs", "−$900")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from itertools import combinations
 
 from counterpanel_engine.protocols.check.outcomes import spelled_out
 from counterpanel_engine.protocols.review.framing import Frame
@@ -43,6 +44,13 @@ def compared(
     if len(ranked := usable if len(usable) > 1 else comparison.ranked) > 1:
         comparison.turning = _turning(sheet, [totals[each.name] for each in ranked[:2]], ranked[1].name, say)
     return comparison
+
+
+def gaps(comparison: Comparison, sheet: Worksheet) -> list[str]:
+    """How far apart the settled totals are."""
+    settled = {each.name for each in comparison.ranked}
+    totals = [sheet.line(each.line) for each in sheet.options if each.name in settled]
+    return [money(abs(float(a.value or 0) - float(b.value or 0)), a.unit) for a, b in combinations(totals, 2)]
 
 
 def _amounts(sheet: Worksheet, total: Line) -> list[Amount]:

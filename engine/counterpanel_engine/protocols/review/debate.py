@@ -9,6 +9,7 @@ from counterpanel_engine.figures.check import check_figures
 from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.check.steps import Agenda
 from counterpanel_engine.protocols.review import contracts
+from counterpanel_engine.protocols.review.comparison import gaps
 from counterpanel_engine.protocols.review.facts import Facts, check_is_about
 from counterpanel_engine.protocols.review.judging import MOST_POINTS, PLAN_BRANCHES, Docket, Ruled
 from counterpanel_engine.protocols.review.opening import Opened
@@ -198,8 +199,9 @@ class Case:
     def mark_figures(self, replies: Sequence[Report | Review | Judgment | Opinion]) -> None:
         checked, comparison = self.opened.checked, self.opened.comparison
         tested = [f"{each.text} {each.working or ''}" for each in (*checked.flaws, *checked.passed)]
+        worked_out = " ; ".join([*tested, *comparison.figures, *gaps(comparison, checked.worksheet)])
         for reply in replies:
-            reply.figures = check_figures(reply.statements, self.material, " ; ".join([*tested, *comparison.figures]))
+            reply.figures = check_figures(reply.statements, self.material, worked_out)
 
 
 def _blockers_in(reviews: Sequence[Review]) -> list[str]:
