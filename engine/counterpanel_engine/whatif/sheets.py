@@ -70,7 +70,7 @@ def _cells(file: Attachment, index: int, sheet: Sheet, results: Mapping[Place, V
                 name,
                 label or name,
                 values[column],
-                unit_of(words),
+                "" if column in labels else unit_of(words),
                 cell,
                 column in labels,
                 is_alone,

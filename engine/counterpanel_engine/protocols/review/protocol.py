@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from counterpanel_engine.domain.protocol import Ending, Protocol, Round, Setup, User
+from counterpanel_engine.material.sources import Material
 from counterpanel_engine.protocols.check.protocol import StartsWithCheck
 from counterpanel_engine.protocols.check.steps import Agenda
 from counterpanel_engine.protocols.review import costing, opening, steps
+from counterpanel_engine.protocols.review.facts import Facts
 from counterpanel_engine.protocols.review.report import ReviewLayout
 from counterpanel_engine.protocols.review.request import FEWEST_SPECIALISTS, ReviewRequest, specialist_count
 from counterpanel_engine.protocols.review.result import ReviewResult, ReviewRun
@@ -22,8 +25,12 @@ _FORCED = 0.6
 
 @dataclass(frozen=True)
 class ReviewSetup(StartsWithCheck[ReviewRequest]):
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts.of(Material(self.request.question, self.request.attachments))
+
     def rounds(self, models: Sequence[Model]) -> list[Round]:
-        facts = steps.facts_of(self.request)
+        facts = self._facts
         later = self.after_the_check(steps.rounds(self.request, self.agenda, facts, models), opening.TOLD_TOKENS)
         every = [*opening.rounds(self.request, self.agenda, facts, models), *later]
         return [replace(each, forced=_FORCED) if each.reads_brief else each for each in every]
@@ -33,7 +40,7 @@ class ReviewSetup(StartsWithCheck[ReviewRequest]):
         return *super().openings, costing.OPENING
 
     def run(self, session: Session, user: User) -> Ending[ReviewResult]:
-        return steps.run(self.request, self.agenda, session, user)
+        return steps.run(self.request, self.agenda, self._facts, session, user)
 
     @property
     def way_to_shrink(self) -> str | None:

@@ -32,10 +32,6 @@ from counterpanel_engine.rounds.session import Session
 from counterpanel_models.port import Model
 
 
-def facts_of(request: ReviewRequest) -> Facts:
-    return Facts.of(Material(request.question, request.attachments))
-
-
 def rounds(request: ReviewRequest, agenda: Agenda, facts: Facts, models: Sequence[Model]) -> list[Round]:
     roster, count = seat_roster(request, models), request.specialists
     challengers = roster.reviewers + roster.skeptic
@@ -63,8 +59,8 @@ def _debates(request: ReviewRequest, roster: Roster) -> bool:
     return request.effort != "quick" or not is_tiny(roster.judge.model)
 
 
-def run(request: ReviewRequest, agenda: Agenda, session: Session, user: User) -> Ending[ReviewResult]:
-    roster, facts = seat_roster(request, session.models), facts_of(request)
+def run(request: ReviewRequest, agenda: Agenda, facts: Facts, session: Session, user: User) -> Ending[ReviewResult]:
+    roster = seat_roster(request, session.models)
     opened = opening.run(request, agenda, facts, session, user)
     material = Material("\n".join([request.question, *request.options]), request.attachments)
     session, checked, case = opened.session, opened.checked, Case(opened, facts, material)
