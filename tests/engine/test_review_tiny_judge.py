@@ -126,6 +126,14 @@ def test_a_review_in_which_no_adviser_answers_has_failed_but_keeps_what_code_fou
     assert "No model gave" in first or "No specialist gave" in first
 
 
+@pytest.mark.parametrize(("effort", "silent"), [("quick", "opinion"), ("normal", "report")])
+def test_a_failed_review_gives_no_verdict_and_does_not_blame_the_models_size(effort, silent):
+    run, _ = review(lambda asked: "" if asked.step == silent else None, effort=effort)
+    told = "\n".join([*pages(run), compact_verdict(run.model_dump(mode="json"), passed=False)["reason"]])
+    assert [each for each in ("The verdict", "larger model", "too small") if each in told] == []
+    assert run.main_points == {}
+
+
 def test_a_file_whose_name_starts_with_anothers_has_its_own_turn():
     long = " ".join(f"Clause {n} is there to be read, and it is a long one." for n in range(1, 10))
     run, _ = review(attachments=[Attachment(name="terms.txt.md", text=long), TERMS])

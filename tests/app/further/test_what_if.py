@@ -121,6 +121,21 @@ def test_calculating_only_what_an_input_moves_gives_the_same_results(tmp_path):
         assert [each.name for each in model.moved_by({"S!B6"}, results)] == ["S!B10", "S!B11", "S!B16", "S!B17"]
 
 
+@pytest.mark.parametrize(
+    ("left", "break_evens"),
+    [
+        ("=B1*B2-IF(_xlfn.ISFORMULA(B4),B4,B3)", {"Price": 6, "Units": None, "Cost": None}),
+        ("=B3-Sold(B1)", {"Price": 25, "Units": 50, "Cost": 200}),
+    ],
+)
+def test_a_formula_may_draw_on_more_than_the_values_that_it_names(tmp_path, left, break_evens):
+    rows = [["Price", 10], ["Units", 20], ["Cost", 500], ["Stock", "=B2*6"], ["Left", left]]
+    path = workbook(tmp_path / "named.xlsx", {"S": rows}, names={"Sold": "=_xlfn.LAMBDA(_xlpm.x,_xlpm.x*S!$B$2)"})
+    with model_of(path) as model:
+        found = {each.label: each.break_even for each in in_full(model).inputs}
+    assert found == break_evens
+
+
 def test_of_results_that_turn_close_together_the_nearest_decides(tmp_path):
     rows = [["Price", 100], *([f"Year {at}", f"=B1-{cost}"] for at, cost in enumerate([70, 80, 80, 79.5], 1))]
     with model_of(workbook(tmp_path / "years.xlsx", {"S": rows})) as model:

@@ -4,20 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from counterpanel_engine.material.formulas import Place, Workbook
 from counterpanel_engine.material.references import Area, area_of, place_of, taken_apart
 
 _Range = tuple[int, ...]
 """Its sheet, and its edges."""
-_FINDS_ITS_CELLS = re.compile(r'(?:"[^"]*"|[^"])*?(?:\b(?:INDIRECT|OFFSET)\(|:)', re.IGNORECASE)
+_WORD = re.compile(r'"[^"]*"|([\w.]+|:)')
+_FIND_THEIR_CELLS = {"indirect", "offset", ":"}
 
 
 class Dependents:
     def __init__(self, workbook: Workbook) -> None:
         self._sheets = {sheet.title.casefold(): index for index, sheet in enumerate(workbook.sheets)}
         self._sizes = [(len(sheet.rows), max(map(len, sheet.rows), default=0)) for sheet in workbook.sheets]
+        self._names = {name.casefold() for name in chain(workbook.names, *(e.names for e in workbook.sheets))}
         self.formulas: dict[Place, str] = {}
         """With every cell that an array formula fills."""
         self.parts: dict[Place, tuple[str, list[Area]]] = {}
@@ -72,8 +74,9 @@ class Dependents:
 
     @cached_property
     def _moved_by_any(self) -> set[Place]:
-        """Some formulas find their cells only as they are calculated."""
-        seeking = set(filter(_FINDS_ITS_CELLS.match, {frame for frame, _ in self.parts.values()}))
+        """Some formulas find their cells only as they are calculated, or through a name that was not spelt out."""
+        frames, words = {frame for frame, _ in self.parts.values()}, _FIND_THEIR_CELLS | self._names
+        seeking = {each for each in frames if not words.isdisjoint(_WORD.findall(each.casefold()))}
         places = {place for place, (frame, _) in self.parts.items() if frame in seeking}
         return places | self.downstream(places)
 

@@ -29,6 +29,7 @@ _MOST_BYTES = 2 * 10**9
 _WHOLE_COLUMNS = re.compile(r"[A-Z]:\$?[A-Z]|1048576")
 _COUNTS_EMPTY_ROWS = re.compile(r"\b(ROWS|COUNTBLANK)\(")
 _IS_A_SUBTOTAL = re.compile(r"\b(SUBTOTAL|AGGREGATE)\(", re.IGNORECASE)
+_LOOKS_AT_FORMULAS = re.compile(r"\b(ISFORMULA|FORMULATEXT)\(", re.IGNORECASE)
 
 
 class _Engine:
@@ -69,6 +70,8 @@ class _Engine:
 
     def plain_results(self) -> dict[Place, Value]:
         """Of the formulas for which a constant can stand. A subtotal, for one, is passed over by another."""
+        if any(_LOOKS_AT_FORMULAS.search(each) for formulas in self._formulas for each in formulas.values()):
+            return {}
         places = [
             (index, *place_of(address))
             for index, (sheet, formulas) in enumerate(zip(self._workbook.sheets, self._formulas, strict=True))

@@ -56,7 +56,8 @@ class ReviewProtocol(Protocol[ReviewRequest, ReviewRun]):
 
     def layout(self, run: ReviewRun) -> Layout | None:
         say = Phrases.for_question(run.question, str(run.settings.get("language") or ""))
-        return ReviewLayout(run.question, run.result, run.cost, say) if run.result else None
+        has_failed = run.status == "failed"
+        return ReviewLayout(run.question, run.result, run.cost, say, has_failed=has_failed) if run.result else None
 
 
 REVIEW = ReviewProtocol("Decision review", ReviewRequest, ReviewRun)

@@ -23,8 +23,9 @@ class ReviewLayout(Layout):
     shows_key_figures = True
     runs_on_from = 8
 
-    def __init__(self, question: str, result: ReviewResult, cost: str, say: Phrases) -> None:
+    def __init__(self, question: str, result: ReviewResult, cost: str, say: Phrases, *, has_failed: bool) -> None:
         self._result, self._check, self._record = result, CheckLayout(result), Record(result, cost)
+        self._has_failed = has_failed
         self._question, self._said, self._say = question, self._record.said, say
 
     def headline(self) -> Block:
@@ -116,7 +117,8 @@ class ReviewLayout(Layout):
     def record(self) -> Blocks:
         yield from section("The options in full", report_options.in_full(self._result.comparison))
         yield from self._check.record()
-        yield from self._record.blocks()
+        if not self._has_failed:
+            yield from self._record.blocks()
 
     def _why(self, judgment: Judgment) -> Block:
         """The recommendation opens with the option, which the headline has said."""
@@ -145,6 +147,8 @@ class ReviewLayout(Layout):
     def _without_a_judge(self) -> list[str]:
         if self._result.flaws:
             return self._check.steps()
+        if self._has_failed:
+            return []
         if self._result.judge_failed:
             return ["A fault kept the judge from answering. Put that right, and resume the run."]
         if self._result.judge_is_too_small:

@@ -276,7 +276,7 @@ class ReviewRun(Run):
 
     @property
     def main_points(self) -> MainPoints:
-        if self.result is None:
+        if self.result is None or self.verdict is None:
             return {}
         judgment = self.result.advice
         rulings = judgment.rulings if judgment else []

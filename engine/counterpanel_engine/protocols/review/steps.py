@@ -71,6 +71,8 @@ def run(request: ReviewRequest, agenda: Agenda, facts: Facts, session: Session, 
     is_too_small = is_tiny(debate.judged.author) if debate.judged else not debate.planned
     judge = debate.judged.seat if debate.judged else roster.judge
     heard = Advisers.of(agenda).heard(judge, session) if is_too_small else Heard()
+    authors = debate.authors or heard.authors
+    is_too_small &= bool(authors)
     case.mark_figures(heard.opinions)
     replies: list[Judgment | Report | Review] = [*filter(None, [debate.judgment]), *debate.reports, *debate.reviews]
     checked.worksheet = with_forecasts(checked.worksheet, replies, agenda.givens)
@@ -89,7 +91,7 @@ def run(request: ReviewRequest, agenda: Agenda, facts: Facts, session: Session, 
         opinions=heard.opinions,
         small_print=heard.small_print,
     )
-    if authors := debate.authors or heard.authors:
+    if authors:
         return Ending(result, authors, result.gate.verdict)
     # What the check found, and the options' totals, still stand.
     failure = "No specialist gave a usable report." if debate.planned else "No model gave a usable opinion."
