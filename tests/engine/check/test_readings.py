@@ -95,6 +95,27 @@ def test_small_models_do_not_bear_out_a_number_that_one_of_them_put_in_the_tests
     assert check(*["check $1150 + $7200.50 <= $4000"] * 2, words=words, models=models)[0].verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("day", "models", "verdict"),
+    [
+        ("6 hour", SMALL, "UNSURE"),
+        ("240 minute", SMALL, "UNSURE"),
+        ("3 hour", SMALL, "HOLD"),
+        ("6 hour", [QWEN, GEMMA], "HOLD"),
+    ],
+)
+def test_small_models_hold_no_plan_that_an_amount_which_they_left_out_could_save(day, models, verdict):
+    question = f"I need 24 hours of training, and have done 20 hours. With a {day} course next week, I am there."
+    assert check(*["check 20 hours >= 24 hours"] * 2, question=question, models=models)[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("hours", "verdict"), [(6, "UNSURE"), (3, "HOLD")])
+def test_an_amount_that_was_left_out_counts_though_the_table_has_no_unit(hours, verdict):
+    question = f"I need 24 to renew, and my log is attached. With the {hours} hour course, I am there."
+    files = [("log.csv", "course,done\nSepsis,3\nPain,4.5\nSafety,2\nHeart,8\nSkills,2.5")]
+    assert check(*["check 24 hours <= sum(B2:B6)"] * 2, question=question, files=files)[0].verdict == verdict
+
+
 def test_readings_that_differ_are_both_kept_for_the_user_to_choose_from():
     result = check(OVER, OVER_BY_MORE)[0].result
     assert [each.tests[0].left for each in (result.worksheet, *result.other_readings)] == ["$4,300", "$4,500"]

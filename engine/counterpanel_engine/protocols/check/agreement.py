@@ -1,8 +1,10 @@
 """Whether the readings of one test bear each other out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
 from typing import Literal
@@ -36,10 +38,15 @@ class Reading:
     sheet: Worksheet
     reply: tuple[str, str]
     """Its seat and round."""
-    is_complete: bool = True
-    """With its model's other tests, it took up every amount of the kinds that it uses."""
+    left_out: Sequence[Quantity] = ()
+    """The amounts that neither it nor its model's other tests took up."""
     focus: Worksheet | None = None
     """The one comparison that another reading bore out."""
+
+    @property
+    def is_complete(self) -> bool:
+        """It left out no amount of the kinds that it took from the material."""
+        return not _of_their_kinds([each for each in quantities_of(self.sheet) if each.place], self.left_out)
 
     @cached_property
     def standing(self) -> Standing:
@@ -71,7 +78,8 @@ class Reading:
         is_doubtful = self.standing == "passes" or self.model.identity == other.model.identity
         if is_doubtful and not any(able) and not (self.is_complete and other.is_complete):
             return None
-        own = [each for each in self._weighed if any(able) or not _is_prompted(each)]
+        left_out = [*self.left_out, *other.left_out]
+        own = [each for each in self._weighed if any(able) or not (_is_prompted(each) or _may_close(each, left_out))]
         shared = (ours for ours, theirs in product(own, other._weighed) if _agree(ours, theirs))
         return replace(self, focus=found) if (found := next(shared, None)) else None
 
@@ -80,6 +88,19 @@ def _is_prompted(sheet: Worksheet) -> bool:
     """It assumes a number that a model wrote into the test's words, from where every later reader may copy it."""
     written = {float(each.number.value) for each in numbers_in(sheet.tests[0].text)}
     return any(each.source == "assumed" and each.value in written for each in quantities_of(sheet))
+
+
+def _may_close(sheet: Worksheet, amounts: Sequence[Quantity]) -> bool:
+    """It fails by no more than one of them."""
+    if standing_of(sheet) != "fails" or not (compared := sensitivity.at_the_kindest(sheet)):
+        return False
+    for each in _of_their_kinds(quantities_of(sheet), amounts):
+        with suppress(Unlike):
+            units = ((each.unit, 1),) * (each.unit not in ("", SHARE))
+            gap, amount = aligned(compared.gap, Measure(abs(Fraction(each.value or 0)), units))
+            if size_of(amount) >= size_of(gap):
+                return True
+    return False
 
 
 def _agree(first: Worksheet, second: Worksheet) -> bool:
@@ -133,9 +154,12 @@ class Trial:
 def note_what_is_left_out(trials: Sequence[Trial], givens: Givens) -> None:
     every = [reading for trial in trials for reading in trial.readings]
     for reading in every:
-        left_out = unused(joined(each.sheet for each in every if each.reply == reading.reply), givens)
-        kinds = {_kind(each) for each in quantities_of(reading.sheet) if each.place} - {None}
-        reading.is_complete = not kinds.intersection(map(_kind, left_out))
+        reading.left_out = unused(joined(each.sheet for each in every if each.reply == reading.reply), givens)
+
+
+def _of_their_kinds(used: Iterable[Quantity], amounts: Sequence[Quantity]) -> list[Quantity]:
+    kinds = set(map(_kind, used)) - {None}
+    return [each for each in amounts if _kind(each) in kinds]
 
 
 def _kind(quantity: Quantity) -> str | None:
