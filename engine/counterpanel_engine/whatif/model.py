@@ -90,9 +90,8 @@ class Model:
             for each in self.calculators.values()
         }
 
-    def moved_by(self, inputs: Set[str], results: Sequence[Result]) -> list[Result]:
-        """Those that may be. A worksheet counts as one."""
-        reach = self.reach_of(inputs)
+    def moved_by(self, inputs: Set[str], results: Sequence[Result], reach: Reach) -> list[Result]:
+        """Those that may be, given the inputs' `reach`. A worksheet counts as one."""
 
         def is_moved(name: str) -> bool:
             return name in inputs or (name in self._saved and self.places[name][1] in reach[self.places[name][0]])

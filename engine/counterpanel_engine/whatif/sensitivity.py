@@ -53,14 +53,16 @@ class _Trial:
         finals = [each for each in model.results.values() if each.is_final and not each.limit]
         self.targets, self._limits = [*limits, *finals[-_MOST_FINALS:]], len(limits)
         self._now = list(model.read(self._values, self.targets).values())
+        self._reach_of_changes = model.reach_of(self._values)
         self._swings: list[list[Swing]] = [[] for _ in self.targets]
 
     def move(self, lever: Lever, given: Input) -> None:
         self._go_on()
         inputs = {each.name for each in lever.members or [lever]}
-        if not (moved := self._model.moved_by(inputs, self.targets)):
+        own = self._model.reach_of(inputs)
+        if not (moved := self._model.moved_by(inputs, self.targets, own)):
             return
-        reach = self._model.reach_of({*inputs, *self._values})
+        reach = {workbook: {*own[workbook], *others} for workbook, others in self._reach_of_changes.items()}
 
         @cache
         def read(value: float) -> list[Reading]:
@@ -74,6 +76,7 @@ class _Trial:
 
     def _swing(self, lever: Lever, given: Input, read: _Readings) -> None:
         value = given.value or 0
+        # Worked out as the break-even's first step is, so that both use the same two readings.
         low, high = given.range or (value - SWING * abs(value), value + SWING * abs(value))
         ends = shown(low, lever.unit), shown(high, lever.unit)
         for swings, *readings in zip(self._swings, read(low), read(high), strict=True):

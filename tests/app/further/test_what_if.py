@@ -116,9 +116,10 @@ def test_calculating_only_what_an_input_moves_gives_the_same_results(tmp_path):
             values = {f"S!B{at}": chance.choice([0, 2, 60]) for at in chance.sample(range(1, 7), chance.randint(1, 2))}
             whole = model.read(values, results)
             assert model.read(values, results, model.reach_of(values)) == whole
-            moved = {each.name for each in model.moved_by(set(values), results)}
+            moved = {each.name for each in model.moved_by(set(values), results, model.reach_of(values))}
             assert {name for name in whole if whole[name] != before[name]} <= moved
-        assert [each.name for each in model.moved_by({"S!B6"}, results)] == ["S!B10", "S!B11", "S!B16", "S!B17"]
+        by_the_rate = model.moved_by({"S!B6"}, results, model.reach_of({"S!B6"}))
+        assert [each.name for each in by_the_rate] == ["S!B10", "S!B11", "S!B16", "S!B17"]
 
 
 @pytest.mark.parametrize(
